@@ -1,0 +1,127 @@
+"""Which predicted graph belongs to which gold one, and which token to which."""
+
+import logging
+import textwrap
+from collections.abc import Hashable
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from graphparse.errors import GraphparseError
+from graphparse.graph import Graph, Span
+
+logger = logging.getLogger(__name__)
+
+
+class Pair(NamedTuple):
+    """Two graphs over the same text, which the gold writes as that many `sentences`."""
+
+    gold: Graph
+    predicted: Graph
+    sentences: int = 1
+
+
+def pair_sentences(gold: list[Graph], predicted: list[Graph]) -> list[Pair]:
+    """Pair each gold graph with its prediction: by id where ids allow, otherwise by order.
+
+    Texts must agree wherever both sides have one. A gold id that the prediction lacks is
+    paired with an empty graph; any other mismatch is an error.
+    """
+    gold_by_id, predicted_by_id = _by_id(gold, gold), _by_id(predicted, gold)
+    problem = None
+    if gold_by_id and (gold_by_id.keys() & predicted_by_id.keys() or not predicted):
+        problem = _problem_by_id(gold_by_id, predicted_by_id)
+        if not problem:
+            return _pair_by_id(gold_by_id, predicted_by_id)
+        # The ids may be mere numbering, but only the texts can show that.
+        if not all(graph.text for graph in gold + predicted):
+            raise GraphparseError(problem)
+    if problem_by_order := _problem_by_order(gold, predicted):
+        raise GraphparseError(problem or problem_by_order)
+    return list(map(Pair, gold, predicted))
+
+
+def _by_id(graphs: list[Graph], gold: list[Graph]) -> dict[Hashable, Graph]:
+    """The graphs by id, or nothing unless each has its own."""
+    mixed = len({graph.framework for graph in gold if graph.nodes}) > 1  # As in MRP files.
+    found: dict[Hashable, Graph] = {
+        (graph.id, graph.framework if mixed else None): graph for graph in graphs if graph.id
+    }
+    return found if len(found) == len(graphs) else {}
+
+
+def _problem_by_id(gold: dict[Hashable, Graph], predicted: dict[Hashable, Graph]) -> str | None:
+    for key, graph in predicted.items():
+        if key not in gold:
+            return f"the predicted sentence {graph.id} is not in the gold"
+        if not _same_text(gold[key], graph):
+            return _difference(f"sentence {graph.id}", gold[key], graph)
+    return None
+
+
+def _pair_by_id(gold: dict[Hashable, Graph], predicted: dict[Hashable, Graph]) -> list[Pair]:
+    if missing := [graph.id for key, graph in gold.items() if key not in predicted]:
+        message = "%d of %d gold sentences have no prediction and count as wrong; the first is %s"
+        logger.warning(message, len(missing), len(gold), missing[0])
+    return [Pair(graph, predicted.get(key) or _blank(graph)) for key, graph in gold.items()]
+
+
+def _blank(gold: Graph) -> Graph:
+    blank = Graph(gold.tokens, text=gold.text, framework=gold.framework, id=gold.id)
+    blank.multiword_tokens = gold.multiword_tokens
+    return blank
+
+
+def _problem_by_order(gold: list[Graph], predicted: list[Graph]) -> str | None:
+    for number, (first, second) in enumerate(zip(gold, predicted, strict=False), 1):
+        if not _same_text(first, second):
+            return _difference(f"sentence number {number}", first, second)
+    if len(gold) != len(predicted):
+        return (
+            f"the gold has {len(gold)} sentences and the prediction has {len(predicted)}, "
+            "with no ids to pair them by"
+        )
+    return None
+
+
+def _same_text(gold: Graph, predicted: Graph) -> bool:
+    if gold.text == predicted.text or not (gold.text and predicted.text):
+        return True
+    return not _spellings(gold).isdisjoint(_spellings(predicted))
+
+
+def _spellings(graph: Graph) -> set[str]:
+    """The letters and digits of the sentence: tokenisers change its spaces and punctuation."""
+    texts = [graph.text, "".join(token.form for token in graph.tokens) or graph.text]
+    return {"".join(filter(str.isalnum, text.casefold())) for text in texts}
+
+
+def _difference(name: str, gold: Graph, predicted: Graph) -> str:
+    first, second = (textwrap.shorten(graph.text, 80) for graph in (gold, predicted))
+    return f"{name} is {first!r} in the gold but {second!r} in the prediction"
+
+
+def mismatch(gold: Graph, predicted: Graph) -> GraphparseError:
+    """The error for a pair whose tokens cannot be aligned."""
+    name = f"sentence {gold.id}" if gold.id else "a sentence"
+    return GraphparseError(f"the tokens do not match: {_difference(name, gold, predicted)}")
+
+
+def without_spaces(text: str) -> str:
+    """The characters by which differently tokenised sentences are aligned."""
+    return "".join(text.split())
+
+
+def token_places(gold: Graph, predicted: Graph) -> tuple[list[Span], list[Span]]:
+    """Where the tokens of each graph lie on a scale that both share."""
+    first, second = ([without_spaces(t.form) for t in g.tokens] for g in (gold, predicted))
+    if first != second and "".join(first) == "".join(second):
+        return end_to_end(first), end_to_end(second)
+    if len(first) != len(second):
+        raise mismatch(gold, predicted)
+    positions = list(pairwise(range(len(first) + 1)))
+    return positions, positions
+
+
+def end_to_end(forms: list[str]) -> list[Span]:
+    """The spans of `forms` when they are written with nothing between them."""
+    return list(pairwise(accumulate(map(len, forms), initial=0)))

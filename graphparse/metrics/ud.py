@@ -1,0 +1,114 @@
+"""Attachment scores for Universal Dependencies: ELAS and EULAS as at IWPT, and basic LAS."""
+
+import logging
+from collections import Counter, deque
+from collections.abc import Iterable
+
+from graphparse.graph import Graph, Node
+from graphparse.metrics.comparison import HEADLINE, Comparison, Counts, Item
+from graphparse.metrics.pairing import Pair, pair_sentences
+from graphparse.metrics.word_alignment import align_words, pair_by_characters
+
+logger = logging.getLogger(__name__)
+
+PATH_LIMIT = 10_000
+"""The most paths through a sentence's empty nodes that are followed. Treebanks need dozens."""
+
+Arc = tuple[int, int, str]
+"""A head, a dependent and a label. Words count from 1, and 0 is the root."""
+
+
+def collapse(graph: Graph) -> list[Arc]:
+    """The enhanced edges, with each path through empty nodes as one edge labelled `a>b`."""
+    arcs: dict[Arc, None] = {}  # An ordered set.
+    paths: deque[tuple[int, str, tuple[Node, ...]]] = deque()
+
+    def reach(head: int, label: str, passed: tuple[Node, ...], node: Node) -> None:
+        if node.tokens:
+            arcs[head, node.tokens[0] + 1, label] = None
+        elif node not in passed:
+            paths.append((head, label, (*passed, node)))
+
+    for top in graph.tops:
+        reach(0, "root", (), top)
+    for node in graph.nodes:
+        for label in filter(None, str(node.properties.get("root", "")).split("|")):
+            reach(0, label, (), node)
+        for edge in node.outgoing if node.tokens else ():
+            reach(node.tokens[0] + 1, edge.label, (), edge.target)
+    followed = 0
+    while paths and followed < PATH_LIMIT:
+        head, label, passed = paths.popleft()
+        for edge in passed[-1].outgoing:
+            reach(head, f"{label}>{edge.label}", passed, edge.target)
+            followed += 1
+    if paths:
+        message = "sentence %s has over %d paths through empty nodes; only the shortest are scored"
+        logger.warning(message, graph.id, PATH_LIMIT)
+    return list(arcs)
+
+
+def _universal(label: str) -> str:
+    return ">".join(step.partition(":")[0] for step in label.split(">"))
+
+
+class Elas(Comparison):
+    """Labelled attachment over enhanced graphs, whose tokens and sentences may differ."""
+
+    @staticmethod
+    def pair(gold: list[Graph], predicted: list[Graph]) -> list[Pair]:
+        return pair_by_characters(gold, predicted) or pair_sentences(gold, predicted)
+
+    def arcs(self, graph: Graph) -> Iterable[Arc]:
+        return collapse(graph)
+
+    def items(self, gold: Graph, predicted: Graph) -> tuple[list[Item], list[Item]]:
+        aligned = align_words(gold, predicted)
+        self._forms = [[token.form for token in graph.tokens] for graph in (gold, predicted)]
+        self._words = Counts(len(gold.tokens), len(predicted.tokens), len(aligned))
+        # A predicted word that the gold lacks keeps its own number, negated.
+        place = [0] + [aligned.get(i, -i - 2) + 1 for i in range(len(predicted.tokens))]
+        return (
+            [Item("edges", *arc) for arc in self.arcs(gold)],
+            [Item("edges", place[h], place[d], label) for h, d, label in self.arcs(predicted)],
+        )
+
+    def describe(self, end: int) -> str:
+        return f"{abs(end)}:{self._forms[end < 0][abs(end) - 1]}" if end else "0:ROOT"
+
+    def counts(self) -> dict[str, Counts]:
+        gold, predicted = (
+            Counter((item.source, item.target, _universal(item.label)) for item in side)
+            for side in (self.gold, self.predicted)
+        )
+        # The official scorer counts every pair of edges that agree, even two against two.
+        agreeing = sum(number * predicted[arc] for arc, number in gold.items())
+        return {
+            HEADLINE: self.counts_as(lambda item: item),
+            "universal": Counts(len(self.gold), len(self.predicted), agreeing),
+            "unlabelled": self.counts_as(lambda item: item[:3]),
+            "words": self._words,
+        }
+
+
+class Eulas(Elas):
+    """ELAS with each label cut at its first colon."""
+
+    def arcs(self, graph: Graph) -> Iterable[Arc]:
+        return [(head, word, _universal(label)) for head, word, label in collapse(graph)]
+
+    def counts(self) -> dict[str, Counts]:
+        counts = super().counts()
+        counts[HEADLINE] = counts.pop("universal")
+        return counts
+
+
+class Las(Eulas):
+    """Labelled attachment over basic trees, with each label cut at its first colon."""
+
+    def arcs(self, graph: Graph) -> Iterable[Arc]:
+        return [
+            (token.head, word, _universal(token.deprel or "_"))
+            for word, token in enumerate(graph.tokens, 1)
+            if token.head is not None
+        ]

@@ -1,0 +1,149 @@
+"""Aligning two tokenisations of one text, by the rules of the CoNLL 2018 shared task."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphparse.graph import Graph, MultiwordToken, Token
+from graphparse.metrics.pairing import Pair, end_to_end, mismatch, without_spaces
+
+
+class _Word(NamedTuple):
+    """A word, at the characters of the written token that it is or is part of."""
+
+    form: str
+    start: int
+    end: int
+    in_multiword: bool
+
+
+def _written_tokens(graph: Graph) -> list[MultiwordToken]:
+    multiwords = {token.first: token for token in graph.multiword_tokens}
+    written, index = [], 0
+    while index < len(graph.tokens):
+        token = multiwords.get(index) or MultiwordToken(graph.tokens[index].form, index, index)
+        written.append(token)
+        index = token.last + 1
+    return written
+
+
+def _characters(graph: Graph) -> str:
+    return without_spaces("".join(token.form for token in _written_tokens(graph)))
+
+
+def pair_by_characters(gold: list[Graph], predicted: list[Graph]) -> list[Pair] | None:
+    """Pair the shortest runs of sentences that spell the same; None if the whole texts differ."""
+    texts = [[_characters(graph) for graph in side] for side in (gold, predicted)]
+    if "".join(texts[0]) != "".join(texts[1]):
+        return None
+    # Of several sentences that end at one place, all but the first are blank.
+    gold_ends, predicted_ends = (
+        {end: number for number, (_, end) in enumerate(end_to_end(side), 1)} for side in texts
+    )
+    pairs, first, second = [], 0, 0
+    for end, number in gold_ends.items():
+        if end in predicted_ends:
+            runs = gold[first:number], predicted[second : predicted_ends[end]]
+            pairs.append(Pair(_joined(runs[0]), _joined(runs[1]), len(runs[0])))
+            first, second = number, predicted_ends[end]
+    return pairs
+
+
+def _joined(sentences: list[Graph]) -> Graph:
+    """One graph that holds what the dependency metrics read of several."""
+    if len(sentences) == 1:
+        return sentences[0]
+    whole = Graph(text=" ".join(graph.text for graph in sentences), id=sentences[0].id)
+    for graph in sentences:
+        shift, tops = len(whole.tokens), set(graph.tops)
+        whole.tokens += [
+            Token(t.form, 0, 0, head=t.head and t.head + shift, deprel=t.deprel)
+            for t in graph.tokens
+        ]
+        whole.multiword_tokens += [
+            MultiwordToken(t.form, t.first + shift, t.last + shift) for t in graph.multiword_tokens
+        ]
+        nodes = {
+            node: whole.add_node(
+                tokens=[index + shift for index in node.tokens],
+                properties=node.properties,
+                top=node in tops,
+            )
+            for node in graph.nodes
+        }
+        for edge in graph.edges:
+            whole.add_edge(nodes[edge.source], nodes[edge.target], *edge.labels)
+    return whole
+
+
+def align_words(gold: Graph, predicted: Graph) -> dict[int, int]:
+    """The position in `gold` of each predicted word that has one."""
+    if _characters(gold) != _characters(predicted):
+        raise mismatch(gold, predicted)
+    first, second = _words(gold), _words(predicted)
+    aligned, i, j = {}, 0, 0
+    while i < len(first) and j < len(second):
+        if first[i].in_multiword or second[j].in_multiword:
+            left, right = _multiword_region(first, second, i, j)
+            forms = [first[k].form for k in left], [second[k].form for k in right]
+            aligned |= {right[b]: left[a] for a, b in _common_subsequence(*forms)}
+            i, j = left.stop, right.stop
+        elif (first[i].start, first[i].end) == (second[j].start, second[j].end):
+            aligned[j] = i
+            i, j = i + 1, j + 1
+        elif first[i].start <= second[j].start:
+            i += 1
+        else:
+            j += 1
+    return aligned
+
+
+def _words(graph: Graph) -> list[_Word]:
+    written = _written_tokens(graph)
+    spans = end_to_end([without_spaces(token.form) for token in written])
+    return [
+        _Word(without_spaces(word.form).lower(), start, end, token.last > token.first)
+        for token, (start, end) in zip(written, spans, strict=True)
+        for word in graph.tokens[token.first : token.last + 1]
+    ]
+
+
+def _multiword_region(
+    first: list[_Word], second: list[_Word], i: int, j: int
+) -> tuple[range, range]:
+    """The words of each side in the least stretch from here that cuts no multiword token."""
+    opener, other = (first[i], second[j]) if first[i].in_multiword else (second[j], first[i])
+    if not other.in_multiword and other.start < opener.start:
+        i, j = (i, j + 1) if first[i].in_multiword else (i + 1, j)
+    starts, end = (i, j), opener.end
+
+    def inside(words: list[_Word], index: int) -> bool:
+        if index == len(words):
+            return False
+        return words[index].start < end if words[index].in_multiword else words[index].end <= end
+
+    while inside(first, i) or inside(second, j):
+        if j == len(second) or (i < len(first) and first[i].start <= second[j].start):
+            word, i = first[i], i + 1
+        else:
+            word, j = second[j], j + 1
+        if word.in_multiword:
+            end = max(end, word.end)
+    return range(starts[0], i), range(starts[1], j)
+
+
+def _common_subsequence(first: list[str], second: list[str]) -> Iterator[tuple[int, int]]:
+    """The positions of a longest common subsequence; a tie skips a word of `first`."""
+    longest = [[0] * (len(second) + 1) for _ in range(len(first) + 1)]
+    for i in reversed(range(len(first))):
+        for j in reversed(range(len(second))):
+            both = longest[i + 1][j + 1] + (first[i] == second[j])
+            longest[i][j] = max(both, longest[i + 1][j], longest[i][j + 1])
+    i = j = 0
+    while i < len(first) and j < len(second):
+        if first[i] == second[j]:
+            yield i, j
+            i, j = i + 1, j + 1
+        elif longest[i][j] == longest[i + 1][j]:
+            i += 1
+        else:
+            j += 1
