@@ -1,0 +1,298 @@
+"""Reading CoNLL-U.
+
+Rows are split here: the `conllu` package is several times slower, and silently rewrites or drops
+comments, MISC and malformed rows. It parses the IDs of ranges and empty nodes.
+"""
+
+import json
+import logging
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from graphparse.converters.offsets import locate
+from graphparse.converters.source import Source
+from graphparse.errors import FormatError
+from graphparse.graph import Edge, Graph, MultiwordToken, Node, Token, Value
+
+logger = logging.getLogger(__name__)
+
+COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+NO_TOKENS = "NoTokens=Yes"
+"""The MISC of the one row that stands in for the words of a graph that has none."""
+EXACT_TEXT = "text_exact"
+"""The comment that holds, as a JSON string, a text that `# text` cannot."""
+
+_ID, _FORM, _HEAD, _DEPS, _MISC = 0, 1, 6, 8, 9
+_HEADER = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
+_FIRST_IDS = ("1\t", "1-", "0.1\t")
+
+Row = list[str]
+
+
+class Original(NamedTuple):
+    """A sentence's comment lines, and the text that was read from them or made up for them."""
+
+    comments: list[str]
+    text: str
+
+
+def read(source: Source) -> Iterator[Graph]:
+    """A graph for each sentence."""
+    comments: list[str] = []
+    for start, new_comments, rows in _blocks(source):
+        comments += new_comments
+        fields = comment_fields(comments)
+        if rows or fields.get("text") == "":
+            graph = _Sentence(source.name, start, rows).graph(fields)
+            graph.extra["conllu"] = Original(comments, graph.text)
+            comments = []
+            yield graph
+        elif "sent_id" in fields or "text" in fields:
+            raise FormatError("a sentence with comments but no words", source.name, start - 1)
+    if comments:
+        logger.warning("%s: left out the comments after the last sentence", source.name)
+
+
+def comment_fields(comments: list[str]) -> dict[str, str]:
+    """The `key = value` comments, and `newdoc` and `newpar`. A repeated key has its last value."""
+    fields = {}
+    for comment in comments:
+        key, equals, value = comment[1:].partition("=")
+        key = key.strip()
+        if (equals and key) or key in ("newdoc", "newpar"):
+            fields[key] = value.strip(" \t")
+    return fields
+
+
+def _blocks(source: Source) -> Iterator[tuple[int, list[str], list[Row]]]:
+    """The line of the first row, the comments and the rows of each sentence."""
+    comments: list[str] = []
+    rows: list[Row] = []
+    columns: list[str] | None = None
+    number = 0
+    for number, line in source.lines():
+        if line[:1] != "#" and line.strip():
+            row = line.rstrip(" \t").split("\t")
+            if len(row) != 10 or columns:
+                row = _standard_row(row, columns, source.name, number)
+            # A file joined to one that lacks its last blank line starts again from 1.
+            if rows and line.startswith(_FIRST_IDS) and rows[-1][_ID][:2] not in ("1-", "0."):
+                yield number - len(rows), comments, rows
+                comments, rows = [], []
+            rows.append(row)
+            continue
+        if rows or (comments and line[:1] != "#"):
+            yield number - len(rows), comments, rows
+            comments, rows = [], []
+        if "=" in line and (header := _HEADER.match(line)):
+            columns = header[1].split()
+            if tuple(header[1].lower().split()) == COLUMNS:
+                columns = None
+                comments.append(line)
+        elif line[:1] == "#":
+            comments.append(line)
+    if comments or rows:
+        yield number + 1 - len(rows), comments, rows
+
+
+def _standard_row(row: Row, columns: list[str] | None, file: str, line: int) -> Row:
+    """The ten usual columns of a CoNLL-U Plus row. Its other columns join MISC."""
+    if columns is None or len(row) != len(columns):
+        expected = len(columns or COLUMNS)
+        raise FormatError(
+            f"expected {expected} tab-separated columns, found {len(row)}", file, line
+        )
+    cells = {name.lower(): cell for name, cell in zip(columns, row, strict=True)}
+    misc = [cells.get("misc", "_")] + [
+        f"{name}={cell}"
+        for name, cell in zip(columns, row, strict=True)
+        if name.lower() not in COLUMNS and cell != "_"
+    ]
+    cells["misc"] = "|".join(item for item in misc if item != "_") or "_"
+    return [cells.get(name, "_") for name in COLUMNS]
+
+
+@lru_cache(maxsize=4096)
+def _compound_id(cell: str) -> tuple[int, str, int] | None:
+    """A range such as (3, "-", 4), an empty node such as (3, ".", 1), or None."""
+    from conllu.exceptions import ParseException
+    from conllu.parser import parse_id_value
+
+    try:
+        parsed = parse_id_value(cell)
+    except (ParseException, ValueError):
+        return None
+    return parsed if isinstance(parsed, tuple) else None
+
+
+@lru_cache(maxsize=16384)
+def _arcs(cell: str) -> list[tuple[str, tuple[str]]]:
+    """The head and the labels of each edge in a DEPS cell."""
+    pairs = [arc.partition(":") for arc in cell.split("|")] if cell != "_" else []
+    return [(head if label else f"{head}{colon}", (label,)) for head, colon, label in pairs]
+
+
+def _filled(row: Row) -> dict[str, str]:
+    """The columns of a range or an empty node that say something, besides ID and DEPS."""
+    cells = zip(COLUMNS, row, strict=True)
+    return {name: cell for name, cell in cells if cell != "_" and name not in ("id", "deps")}
+
+
+class _Sentence:
+    """The rows of one sentence, on their way to a graph."""
+
+    def __init__(self, file: str, start: int, rows: list[Row]) -> None:
+        self.file, self.start, self.rows = file, start, rows
+        self.result = Graph()
+        self.words: list[Row] = []
+        self.empty: list[Row] = []
+
+    def graph(self, fields: dict[str, str]) -> Graph:
+        graph = self.result
+        graph.id = fields.pop("sent_id", None)
+        text, exact = fields.pop("text", None), fields.pop(EXACT_TEXT, None)
+        graph.metadata = fields
+        self._read_rows()
+        if any(token.head is not None for token in graph.tokens):
+            graph.framework = "ud"
+        if self.empty or any(row[_DEPS] != "_" for row in self.words):
+            graph.framework = "eud"
+        if self.words and self.words[0][_MISC] == NO_TOKENS and len(self.words) == 1:
+            graph.tokens, self.words = [], []
+        if graph.framework == "eud":
+            self._read_edges()
+        _place_tokens(graph, text, self._decoded(exact))
+        return graph
+
+    def _error(self, cause: str, row: Row) -> FormatError:
+        offset = next(index for index, other in enumerate(self.rows) if other is row)
+        return FormatError(cause, self.file, self.start + offset)
+
+    def _decoded(self, exact: str | None) -> str | None:
+        try:
+            return exact and str(json.loads(exact))
+        except (ValueError, RecursionError):
+            cause = f"the comment {EXACT_TEXT} is not a JSON string"
+            raise FormatError(cause, self.file, self.start - 1) from None
+
+    def _read_rows(self) -> None:
+        tokens, words = self.result.tokens, self.words
+        heads = _numbers(len(self.rows).bit_length())
+        for row in self.rows:
+            id, form, lemma, upos, xpos, feats, head, deprel, _, misc = row
+            if heads.get(id) != len(words) + 1:
+                self._read_other(row)
+                continue
+            if head not in heads or not form:
+                raise self._error(f"HEAD '{head}' is not a word" if form else "FORM is empty", row)
+            properties = {}
+            if lemma != "_":
+                properties["lemma"] = lemma
+            if upos != "_":
+                properties["upos"] = upos
+            if xpos != "_":
+                properties["xpos"] = xpos
+            if feats != "_":
+                properties["feats"] = feats
+            if misc != "_":
+                properties["misc"] = misc
+            words.append(row)
+            tokens.append(
+                Token(form, 0, 0, properties, heads[head], None if deprel == "_" else deprel)
+            )
+        self._check_references()
+
+    def _check_references(self) -> None:
+        count, ranges = len(self.words), self.result.multiword_tokens
+        for token, row in zip(self.result.tokens, self.words, strict=True):
+            if token.head and token.head > count:
+                raise self._error(f"HEAD '{token.head}' is not a word", row)
+        if ranges and ranges[-1].last >= count:
+            raise self._error("the sentence ends inside a multiword token", self.rows[-1])
+
+    def _read_other(self, row: Row) -> None:
+        """Take a multiword token or an empty node."""
+        count, ranges = len(self.words), self.result.multiword_tokens
+        first, kind, last = _compound_id(row[_ID]) or (0, "", 0)
+        if kind == "-" and first == count + 1 and not (ranges and ranges[-1].last >= count):
+            properties = _filled(row)
+            properties.pop("form", None)
+            ranges.append(MultiwordToken(row[_FORM], first - 1, last - 1, properties))
+        elif kind == "." and first == count:
+            self.empty.append(row)
+        else:
+            raise self._error(f"expected ID {count + 1}, found '{row[_ID]}'", row)
+
+    def _read_edges(self) -> None:
+        graph, edges = self.result, self.result.edges
+        nodes = {
+            row[_ID]: Node(graph, None, (index,), (), {}, None, row[_ID], {}, [], [])
+            for index, row in enumerate(self.words)
+        }
+        graph.nodes = list(nodes.values())
+        for row in self.empty:
+            if row[_ID] in nodes:
+                raise self._error(f"the ID {row[_ID]} is used twice", row)
+            properties: dict[str, Value] = {**_filled(row)}
+            after = int(row[_ID].partition(".")[0])
+            nodes[row[_ID]] = graph.add_node(properties=properties, after=after, id=row[_ID])
+        for target, row in zip(graph.nodes, self.words + self.empty, strict=True):
+            for head, labels in _arcs(row[_DEPS]):
+                source = nodes.get(head)
+                if source is not None and labels[0]:
+                    edge = Edge(source, target, labels, {}, {})
+                    edges.append(edge)
+                    source.outgoing.append(edge)
+                    target.incoming.append(edge)
+                elif head == "0" and labels[0]:
+                    _attach_to_root(target, labels[0])
+                else:
+                    raise self._error(f"DEPS '{row[_DEPS]}' needs a known head and a label", row)
+
+
+@lru_cache
+def _numbers(bits: int) -> dict[str, int | None]:
+    """What an ID or HEAD cell means. Looking it up checks it too, and is faster than `int`."""
+    return {"_": None, **{str(number): number for number in range(2**bits)}}
+
+
+def _attach_to_root(node: Node, label: str) -> None:
+    if label == "root" and node not in node.graph.tops[-1:]:
+        node.graph.tops.append(node)
+    else:
+        earlier = node.properties.get("root")
+        node.properties["root"] = f"{earlier}|{label}" if earlier else label
+
+
+def surface_tokens(graph: Graph) -> list[Token | MultiwordToken]:
+    """The tokens as the text has them: a multiword token in place of its words."""
+    surface: list[Token | MultiwordToken] = list(graph.tokens)
+    for multiword in sorted(graph.multiword_tokens, key=lambda token: -token.first):
+        surface[multiword.first : multiword.last + 1] = [multiword]
+    return surface
+
+
+def _place_tokens(graph: Graph, text: str | None, exact: str | None) -> None:
+    """Set the text, from the comments if they hold the forms, and the tokens' offsets into it."""
+    surface = surface_tokens(graph)
+    forms = [token.form for token in surface]
+    for candidate in (exact, text):
+        if candidate is not None and (spans := locate(forms, candidate)) is not None:
+            graph.text = candidate
+            break
+    else:
+        gaps = ["" if "SpaceAfter=No" in t.properties.get("misc", "") else " " for t in surface]
+        graph.text = "".join(map(str.__add__, forms, [*gaps[:-1], ""]))
+        spans = locate(forms, graph.text)
+    for token, (start, end) in zip(surface, spans or (), strict=True):
+        if isinstance(token, Token):
+            token.start, token.end = start, end
+            continue
+        # Words that the written form spells out (do, n't) get their part; others (de, el) all.
+        words = graph.tokens[token.first : token.last + 1]
+        spelt = "".join(word.form for word in words) == token.form
+        for word in words:
+            word.start, word.end = start, start + len(word.form) if spelt else end
+            start = word.end if spelt else start

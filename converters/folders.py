@@ -1,0 +1,146 @@
+"""Corpora kept as one file a graph, in a folder or an archive."""
+
+import logging
+import lzma
+import re
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePath, PurePosixPath
+from typing import Any
+
+from graphparse.converters.source import COMPRESSIONS, Source
+from graphparse.errors import FormatError
+
+logger = logging.getLogger(__name__)
+
+MAX_MEMBER_BYTES = 256 * 2**20
+_ARCHIVE = re.compile(r"\.(zip|tgz|txz|tar|tar\.(gz|bz2|xz))$", re.IGNORECASE)
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, RuntimeError)
+
+
+def is_archive(path: Path) -> bool:
+    """Whether the name is that of a zip or tar file."""
+    return bool(_ARCHIVE.search(path.name))
+
+
+def archive_of(path: Path) -> Path | None:
+    """The archive that `path` is, or leads through."""
+    return next((p for p in (path, *path.parents) if is_archive(p) and p.is_file()), None)
+
+
+def files(source: Source, suffix: str) -> Iterator[Source]:
+    """The files that `source` stands for: itself, or those with `suffix` anywhere inside it."""
+    path = source.path
+    if path is not None and path.is_dir():
+        suffixes = (suffix, *(suffix + compression for compression in COMPRESSIONS))
+        inside = [file.relative_to(path) for file in path.rglob("*")]
+        chosen = [file for file in inside if _wanted(file, suffixes) and not (path / file).is_dir()]
+        if not chosen and any(_wanted(file, ("",)) for file in inside):
+            raise FormatError(f"no {suffix} files in this folder", source.name)
+        for file in _in_order(chosen, source):
+            yield replace(source, name=str(path / file), path=path / file)
+    elif path is not None and (archive := archive_of(path)):
+        try:
+            yield from _archived(source, archive, PurePosixPath(path.relative_to(archive)), suffix)
+        except _DAMAGE as error:
+            cause = str(error).splitlines()[0].rstrip(":")
+            raise FormatError(f"damaged archive: {cause}", str(archive)) from None
+    else:
+        yield source
+
+
+def write_files(contents: Iterable[tuple[str | None, str]], folder: Path, suffix: str) -> set[str]:
+    """Write each (id, content) to a file of its own in a new folder, and return their names."""
+    folder.mkdir()
+    copies: dict[str, int] = {}
+    for number, (name, content) in enumerate(contents, 1):
+        stem = re.sub(r"[^\w.+-]|^\.", "_", name or str(number))[:60]
+        # Counted without case, as some file systems do. No stem has a "~" of its own.
+        count = copies[stem.casefold()] = copies.get(stem.casefold(), 0) + 1
+        file = folder / f"{stem}{f'~{count}' if count > 1 else ''}{suffix}"
+        file.write_text(content, encoding="utf-8", newline="\n")
+    return {file.name for file in folder.iterdir()}
+
+
+def pack(folder: Path, archive: Path) -> None:
+    """Put the files of `folder` in a new archive, of the kind that its name says."""
+    members = sorted(folder.iterdir(), key=_natural)
+    kind = archive.suffix.lower()
+    if kind == ".zip":
+        with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
+            for file in members:
+                packed.write(file, file.name)
+    else:
+        mode = "w:" + {".tar": "", ".tgz": "gz", ".txz": "xz"}.get(kind, kind[1:])
+        with tarfile.open(archive, mode) as tar:  # type: ignore[call-overload]
+            for file in members:
+                tar.add(file, file.name)
+
+
+def _archived(source: Source, archive: Path, inner: PurePath, suffix: str) -> Iterator[Source]:
+    # A compressed tar reads fast only in its own order, so members wait in a file for ours.
+    places: dict[PurePath, tuple[int, int]] = {}
+    with tempfile.TemporaryFile() as spool:
+        for member, content in _members(archive, inner, suffix):
+            if len(content) > MAX_MEMBER_BYTES:
+                cause = f"larger than {MAX_MEMBER_BYTES >> 20} MB; unpack it first"
+                raise FormatError(cause, str(archive / member))
+            places[member] = spool.tell(), spool.write(content)
+        if not places and inner.parts:
+            raise FormatError(f"no {suffix} files under '{inner}' in this archive", str(archive))
+        for member in _in_order(list(places), source):
+            start, size = places[member]
+            spool.seek(start)
+            yield replace(source, name=str(archive / member), path=None, content=spool.read(size))
+
+
+def _members(archive: Path, inner: PurePath, suffix: str) -> Iterator[tuple[PurePath, bytes]]:
+    others = found = 0
+    for name, opener in _entries(archive):
+        member = PurePosixPath(name)
+        if member.is_relative_to(inner) and _wanted(member, (suffix,)):
+            found += 1
+            with opener() as file:
+                yield member, file.read(MAX_MEMBER_BYTES + 1)
+        else:
+            others += 1
+    if others and not found and not inner.parts:
+        raise FormatError(f"no {suffix} files in this archive", str(archive))
+
+
+def _entries(archive: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
+    """The name of each regular file, and a function that opens it."""
+    if archive.suffix.lower() == ".zip":
+        with zipfile.ZipFile(archive) as packed:
+            for entry in packed.infolist():
+                if not entry.is_dir():
+                    yield entry.filename, partial(packed.open, entry)
+    else:
+        with tarfile.open(archive) as tar:
+            for member in tar:
+                if member.isfile():
+                    yield member.name, partial(tar.extractfile, member)
+
+
+def _wanted(file: PurePath, suffixes: tuple[str, ...]) -> bool:
+    hidden = any(part.startswith(".") or part == "__MACOSX" for part in file.parts)
+    return not hidden and file.name.lower().endswith(suffixes)
+
+
+def _in_order(names: Sequence[PurePath], source: Source) -> list[PurePath]:
+    folders = sorted({str(name.parent) for name in names})
+    if len(folders) > 1:
+        logger.info("%s: reading %d folders: %s", source.name, len(folders), " ".join(folders[:8]))
+    return sorted(names, key=_natural)
+
+
+def _natural(file: PurePath) -> tuple[list[str], str, str]:
+    """A key that puts 2 before 10, and a name before the longer ones that start with it."""
+    parts = [*file.parent.parts, file.stem]
+    *folders, stem = (re.sub(r"\d+", lambda n: n[0].zfill(30), part.lower()) for part in parts)
+    return folders, stem, str(file)
