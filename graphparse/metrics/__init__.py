@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from os import PathLike
-from pathlib import Path
 
+from graphparse.converters import read
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 from graphparse.metrics.comparison import Comparison, Counts, Item
@@ -47,7 +47,7 @@ def evaluate(
     *,
     format: str | None = None,
     framework: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
 ) -> Score:
     """Score `predicted` against `gold`; each is a path, a graph or an iterable of graphs.
 
@@ -65,11 +65,11 @@ def evaluate(
     return score
 
 
-def _load(graphs: Graphs, format: str | None, framework: str | None, encoding: str) -> list[Graph]:
+def _load(
+    graphs: Graphs, format: str | None, framework: str | None, encoding: str | None
+) -> list[Graph]:
     if isinstance(graphs, str | PathLike):
-        from graphparse.converters import read
-
-        return list(read(Path(graphs), format, framework=framework, encoding=encoding))
+        return list(read(graphs, format, framework=framework, encoding=encoding))
     return [graphs] if isinstance(graphs, Graph) else list(graphs)
 
 

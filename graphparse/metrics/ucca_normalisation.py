@@ -12,7 +12,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from graphparse.graph import Graph, Node, Span, Token
+from graphparse.converters.ucca_xml_writer import token_type
+from graphparse.graph import Graph, Node, Span
+from graphparse.ucca import is_implicit, is_linkage, is_punctuation
 
 TOKEN = ("Terminal",)
 _BESIDE_SCENES = {"H", "L", "G", "U"}
@@ -89,17 +91,12 @@ def _numbers(graph: Graph) -> list[int]:
     return [1 if node in graph.tops[:1] else next(others) for node in graph.nodes]
 
 
-def _token_kind(token: Token) -> str:
-    word = any(character.isalnum() for character in token.form)
-    return token.properties.get("type", "Word" if word else "Punctuation")
-
-
 def _unit(node: Node, number: int) -> Unit:
-    if any(edge.labels[:1] == ("U",) and not edge.remote for edge in node.incoming):
-        return Unit(number, "PNCT")
-    if any(edge.labels in (("LA",), ("LR",)) for edge in node.outgoing):
-        return Unit(number, "LKG")
-    return Unit(number, "FN", not (node.tokens or node.spans or node.outgoing))
+    """The unit as its XML has it: where a file contradicts the structure, `extra` says how."""
+    kind = "LKG" if is_linkage(node) else "PNCT" if is_punctuation(node) else "FN"
+    derived, written = node.extra.get("type", (kind, kind))
+    implicit = node.extra.get("implicit", is_implicit(node)) and not node.tokens
+    return Unit(number, written if derived == kind else kind, bool(implicit))
 
 
 class Passage:
@@ -108,7 +105,7 @@ class Passage:
     def __init__(self, graph: Graph, places: list[Span]) -> None:
         self._places = places
         size = len(graph.tokens)
-        self.tokens = [Unit(i - size, _token_kind(token)) for i, token in enumerate(graph.tokens)]
+        self.tokens = [Unit(i - size, token_type(token)) for i, token in enumerate(graph.tokens)]
         units = {n: _unit(n, i) for n, i in zip(graph.nodes, _numbers(graph), strict=True)}
         self.units = {unit.number: unit for unit in units.values()}
         for node, unit in units.items():
