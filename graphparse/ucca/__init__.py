@@ -1,5 +1,7 @@
 """UCCA on the shared graph: units and scenes, passages and sentences, and approximations."""
 
+from graphparse.ucca.approximations import APPROXIMATIONS, approximate, from_approximation
+from graphparse.ucca.passages import join, split
 from graphparse.ucca.units import (
     Scene,
     is_implicit,
@@ -12,12 +14,17 @@ from graphparse.ucca.units import (
 )
 
 __all__ = [
+    "APPROXIMATIONS",
     "Scene",
+    "approximate",
+    "from_approximation",
     "is_implicit",
     "is_linkage",
     "is_primary",
     "is_punctuation",
+    "join",
     "minimal_centres",
     "primary_edge",
     "scenes",
+    "split",
 ]

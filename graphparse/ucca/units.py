@@ -2,8 +2,16 @@
 
 from dataclasses import dataclass
 
+from graphparse.errors import GraphparseError
 from graphparse.graph import Edge, Graph, Node
 from graphparse.ucca.rules import LINKAGE, MAIN_RELATIONS
+
+
+def require_ucca(graph: Graph, action: str) -> None:
+    """Refuse a graph of another framework, naming the `action` that needs UCCA."""
+    if graph.framework not in ("ucca", None):
+        name = graph.id or repr(graph.text[:40])
+        raise GraphparseError(f"cannot {action} {name}: it is {graph.framework}, not ucca")
 
 
 def is_primary(edge: Edge) -> bool:
