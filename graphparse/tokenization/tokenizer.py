@@ -1,45 +1,129 @@
 """The tokeniser that users and the parser call."""
 
 import json
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from graphparse.atomic import write_text
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from graphparse.atomic import replacing
+from graphparse.errors import FormatError, GraphparseError
 from graphparse.graph import Graph
+from graphparse.tokenization.features import BITS
+from graphparse.tokenization.learnt import Learnt, written_tokens
 from graphparse.tokenization.rules import Rules
 
-_BLANK_LINE = re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*+[\r\n]|\u2029")
+_SETTINGS, _WEIGHTS = "word_tokenizer.json", "word_tokenizer.safetensors"
+_VERSION = 1  # Weights mean nothing under other features, so a change to those raises it.
+_BATCH_CHARACTERS = 30_000  # Few enough for a batch's arrays to stay in the CPU's cache.
+_HYPHENATED = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 
 
 class Tokenizer:
-    """Splits text into sentences and tokens."""
+    """Splits text into sentences and tokens: by rule, or as a treebank does after `train`.
+
+    >>> [token.form for token in Tokenizer().tokenize("Dr. Lee won't pay $1,054.").tokens]
+    ['Dr.', 'Lee', 'wo', "n't", 'pay', '$', '1,054', '.']
+    """
 
     def __init__(self, split_hyphens: bool = True) -> None:
-        self._model = Rules(split_hyphens)
+        self._rules = Rules(split_hyphens)
+        self._model: Rules | Learnt = self._rules
+
+    @classmethod
+    def train(cls, graphs: Iterable[Graph]) -> "Tokenizer":
+        """Learn tokens, multiword tokens and sentences from graphs with text and tokens."""
+        known = [graph for graph in graphs if graph.tokens]
+        if not known:
+            raise GraphparseError("a tokeniser learns from graphs with tokens, and none has any")
+        inside = sum(len(_HYPHENATED.findall(t.form)) for graph in known for t in graph.tokens)
+        in_all = sum(len(_HYPHENATED.findall(graph.text)) for graph in known)
+        tokenizer = cls(split_hyphens=2 * inside <= in_all)
+        if any(a[1] == b[0] for graph in known for a, b in pairwise(written_tokens(graph))):
+            tokenizer._model = Learnt.train(known, tokenizer._rules)
+        else:  # Learning from this would leave every comma stuck to its word.
+            notice = "The training text has spaces between all tokens, so tokenising goes by rule."
+            logging.getLogger(__name__).info(notice)
+        return tokenizer
 
     def tokenize(self, text: str) -> Graph:
         """One graph with `text` unchanged and its tokens, however many sentences it holds."""
-        return self.tokenize_many([text])[0]
+        return self._model.tokenize([text])[0]
 
     def tokenize_many(self, texts: Iterable[str]) -> list[Graph]:
         """`tokenize` for each text, faster than one at a time."""
-        return self._model.tokenize(list(texts))
+        if isinstance(texts, str):
+            raise GraphparseError("tokenize_many takes a list of texts; for one, call tokenize")
+        return [graph for batch in _batches(texts) for graph in self._model.tokenize(batch)]
 
     def split(self, document: str) -> Iterator[Graph]:
-        """A graph with tokens for each sentence. A blank line always ends a sentence."""
-        for block in _BLANK_LINE.split(document):
-            if paragraph := " ".join(block.split()):
-                cuts = [0, *self._model.sentence_ends(paragraph), len(paragraph)]
-                yield from self.tokenize_many(paragraph[a:b].strip() for a, b in pairwise(cuts))
+        """A graph with tokens for each sentence. A blank line always ends a sentence.
+
+        A line break inside a sentence becomes a space, as formats give a sentence one line.
+        """
+        for batch in _batches(_paragraphs(document)):
+            yield from self.tokenize_many(
+                paragraph[start:end].strip()
+                for paragraph, ends in zip(batch, self._model.sentence_ends(batch), strict=True)
+                for start, end in pairwise([0, *ends, len(paragraph)])
+            )
 
     def save(self, folder: str | Path) -> None:
-        """Write the tokeniser into `folder`."""
-        settings = {"split_hyphens": self._model.split_hyphens}
-        write_text(Path(folder) / "word_tokenizer.json", json.dumps(settings))
+        """Write the tokeniser into `folder`, beside whatever else is there."""
+        settings: dict[str, object] = {"split_hyphens": self._rules.split_hyphens}
+        with replacing(Path(folder)) as draft:
+            draft.mkdir()
+            if isinstance(self._model, Learnt):
+                settings |= {"version": _VERSION, "rewrites": self._model.rewrites}
+                settings["spaced_tokens"] = self._model.spaced_tokens
+                used = np.flatnonzero(self._model.weights).astype(np.int32)
+                tensors = {"indices": used, "values": self._model.weights.take(used)}
+                (draft / _WEIGHTS).write_bytes(save(tensors))
+            (draft / _SETTINGS).write_text(json.dumps(settings), encoding="utf-8")
 
     @classmethod
     def load(cls, folder: str | Path) -> "Tokenizer":
         """The tokeniser that `save` wrote into `folder`."""
-        return cls(**json.loads((Path(folder) / "word_tokenizer.json").read_bytes()))
+        try:
+            settings = json.loads((Path(folder) / _SETTINGS).read_bytes())
+            tokenizer = cls(settings["split_hyphens"])
+            if "rewrites" in settings:
+                if settings["version"] != _VERSION:
+                    cause = "its tokeniser is from another version of graphparse; train it again"
+                    raise FormatError(cause, str(folder))
+                tensors = load((Path(folder) / _WEIGHTS).read_bytes())
+                weights = np.zeros((3, 2**BITS), np.float32)
+                weights.put(tensors["indices"], tensors["values"])
+                rewrites = {key: (drop, end) for key, (drop, end) in settings["rewrites"].items()}
+                spaced = settings["spaced_tokens"]
+                tokenizer._model = Learnt(tokenizer._rules, weights, rewrites, spaced)
+        except (OSError, ValueError, LookupError, TypeError, SafetensorError) as error:
+            raise FormatError(f"no readable tokeniser here: {error}", str(folder)) from error
+        return tokenizer
+
+
+def _paragraphs(document: str) -> Iterator[str]:
+    lines: list[str] = []
+    for line in [*document.removeprefix("\ufeff").replace("\u2029", "\n\n").splitlines(), ""]:
+        if line.strip():
+            lines.append(line.strip())
+        elif lines:
+            yield " ".join(lines)
+            lines = []
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 1
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
