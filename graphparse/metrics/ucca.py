@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from graphparse.graph import Graph
-from graphparse.metrics.comparison import Comparison, Counts, Item, add_up
+from graphparse.metrics.comparison import HEADLINE, Comparison, Counts, Item, add_up
 from graphparse.metrics.pairing import token_places
 from graphparse.metrics.ucca_normalisation import Passage
 
@@ -17,12 +16,8 @@ GROUPS = {
 _IGNORED = "ignored"
 
 
-class _Place(NamedTuple):
-    part: str
-    words: int
-
-
-_Labels = dict[_Place, set[str]]
+_Labels = dict[tuple[str, int], set[str]]
+"""The categories at each place: a part and a yield."""
 
 
 class DagF1(Comparison):
@@ -47,13 +42,23 @@ class DagF1(Comparison):
         return " ".join(form for form, start in self._words if end >> start & 1)
 
     def counts(self) -> dict[str, Counts]:
-        unlabelled = {
-            f"{part}_unlabelled": self.counts_as(
-                lambda item, part=part: item.target if item.part == part else None  # type: ignore[misc]
-            )
-            for part in self.parts
-        }
-        return super().counts() | {"unlabelled": sum(unlabelled.values(), Counts())} | unlabelled
+        # Counted straight from the places, which is faster than through the items.
+        gold, predicted = self._labels
+        shared = [place for place in gold if place in predicted]
+        labelled = [place for place in shared if not gold[place].isdisjoint(predicted[place])]
+        wanted, found, *matches = (
+            [part for part, _ in places] for places in (gold, predicted, labelled, shared)
+        )
+        counts = {}
+        for total, suffix, right in zip(
+            (HEADLINE, "unlabelled"), ("", "_unlabelled"), matches, strict=True
+        ):
+            parts = {
+                p + suffix: Counts(wanted.count(p), found.count(p), right.count(p))
+                for p in self.parts
+            }
+            counts |= {total: sum(parts.values(), Counts())} | parts
+        return counts
 
     def breakdown(self) -> dict[str, Counts]:
         categories = add_up(self._by_gold_category())
@@ -76,7 +81,7 @@ class DagF1(Comparison):
     def _by_own_label(self) -> Iterator[dict[str, Counts]]:
         gold, predicted = self._labels
         for place in gold.keys() | predicted.keys():
-            if place.part != _IGNORED:
+            if place[0] != _IGNORED:
                 wanted, found = gold.get(place, set()), predicted.get(place, set())
                 yield {
                     f"label/{c}": Counts(
@@ -88,33 +93,33 @@ class DagF1(Comparison):
 
 def _labels(passage: Passage) -> _Labels:
     yields = passage.yields()
-    labels: _Labels = defaultdict(set)
+    labels: _Labels = {}
     for unit in passage.units.values():
         for link in unit.down:
             child = link.child
             if child.number < 0 or "LA" in link.labels or "LR" in link.labels:
                 continue
             if child.implicit and not link.remote:
-                place = _Place("implicit", yields[unit])
+                place = "implicit", yields[unit]
             elif child.implicit or child.kind == "PNCT" or "U" in link.labels:
-                place = _Place(_IGNORED, yields[child])
+                place = _IGNORED, yields[child]
             else:
-                place = _Place("remote" if link.remote else "primary", yields[child])
-            labels[place].update(link.labels)
+                place = "remote" if link.remote else "primary", yields[child]
+            labels.setdefault(place, set()).update(link.labels)
     return labels
 
 
 def _items(own: _Labels, other: _Labels) -> Iterator[Item]:
-    for place, labels in own.items():
-        if place.part != _IGNORED:
+    for (part, words), labels in own.items():
+        if part != _IGNORED:
             # One shared category is a match, so both sides then show just what they share.
-            shown = labels.intersection(other.get(place, ())) or labels
-            yield Item(place.part, None, place.words, "+".join(sorted(shown)))
+            shown = labels.intersection(other.get((part, words), ())) or labels
+            yield Item(part, None, words, "+".join(sorted(shown)))
 
 
 def _by_yield(labels: _Labels, without: str | None = None) -> dict[int, set[str]]:
     merged: dict[int, set[str]] = defaultdict(set)
-    for place, categories in labels.items():
-        if place.part != without:
-            merged[place.words] |= categories
+    for (part, words), categories in labels.items():
+        if part != without:
+            merged[words] |= categories
     return merged

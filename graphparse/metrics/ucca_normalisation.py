@@ -11,12 +11,16 @@ from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from operator import attrgetter
 
+from graphparse.converters.ucca_xml_reader import unit_type
 from graphparse.converters.ucca_xml_writer import token_type
 from graphparse.graph import Graph, Node, Span
-from graphparse.ucca import is_implicit, is_linkage, is_punctuation
+from graphparse.ucca import is_implicit
 
 TOKEN = ("Terminal",)
+_UNIT_ID = re.compile(r"1\.[1-9][0-9]{0,8}")
+_CHILD_NUMBER, _PARENT_NUMBER = attrgetter("child.number"), attrgetter("parent.number")
 _BESIDE_SCENES = {"H", "L", "G", "U"}
 _BETWEEN_SCENES = {"H", "L", "F", "G", "U", "R", "N", "LA", "LR"}
 
@@ -64,8 +68,8 @@ class Link:
 
 def _join(parent: Unit, child: Unit, labels: tuple[str, ...], remote: bool = False) -> None:
     link = Link(parent, child, labels, remote)
-    insort(parent.down, link, key=lambda link: link.child.number)
-    insort(child.up, link, key=lambda link: link.parent.number)
+    insort(parent.down, link, key=_CHILD_NUMBER)
+    insort(child.up, link, key=_PARENT_NUMBER)
 
 
 def _cut(link: Link) -> None:
@@ -83,29 +87,33 @@ def _copy(link: Link, parent: Unit, child: Unit, labels: tuple[str, ...] = ()) -
 
 def _numbers(graph: Graph) -> list[int]:
     """The units' numbers in the file, or else those that a file would give them."""
-    ids = [re.fullmatch(r"1\.(\d{1,9})", node.id or "") for node in graph.nodes]
-    numbers = [int(match[1]) for match in ids if match]
-    if len(set(numbers)) == len(ids):
-        return numbers
+    ids = {node.id or "" for node in graph.nodes}
+    if len(ids) == len(graph.nodes) and all(map(_UNIT_ID.fullmatch, ids)):
+        return [int((node.id or "")[2:]) for node in graph.nodes]
     others = count(2)
     return [1 if node in graph.tops[:1] else next(others) for node in graph.nodes]
 
 
 def _unit(node: Node, number: int) -> Unit:
     """The unit as its XML has it: where a file contradicts the structure, `extra` says how."""
-    kind = "LKG" if is_linkage(node) else "PNCT" if is_punctuation(node) else "FN"
-    derived, written = node.extra.get("type", (kind, kind))
-    implicit = node.extra.get("implicit", is_implicit(node)) and not node.tokens
-    return Unit(number, written if derived == kind else kind, bool(implicit))
+    kind, implicit = unit_type(node), is_implicit(node)
+    if node.extra:
+        derived, written = node.extra.get("type", (kind, kind))
+        kind = written if derived == kind else kind
+        implicit = bool(node.extra.get("implicit", implicit)) and not node.tokens
+    return Unit(number, kind, implicit, [], [])
 
 
 class Passage:
     """A normalised working copy of a UCCA graph whose tokens lie at `places`."""
 
     def __init__(self, graph: Graph, places: list[Span]) -> None:
-        self._places = places
         size = len(graph.tokens)
         self.tokens = [Unit(i - size, token_type(token)) for i, token in enumerate(graph.tokens)]
+        self._token_yields = {
+            token: (1 << end) - (1 << start) if token.kind == "Word" else 0
+            for token, (start, end) in zip(self.tokens, places, strict=True)
+        }
         units = {n: _unit(n, i) for n, i in zip(graph.nodes, _numbers(graph), strict=True)}
         self.units = {unit.number: unit for unit in units.values()}
         for node, unit in units.items():
@@ -120,28 +128,40 @@ class Passage:
 
     def yields(self) -> dict[Unit, int]:
         """The places of the words under each unit, as the bits of a number."""
-        found = {
-            token: (1 << end) - (1 << start) if token.kind == "Word" else 0
-            for token, (start, end) in zip(self.tokens, self._places, strict=True)
-        }
-        pending = [(unit, False) for unit in self.units.values()]
-        while pending:
-            unit, children_done = pending.pop()
-            if children_done:
-                for link in unit.down:
-                    if not link.remote:
-                        found[unit] |= found[link.child]
-            elif unit not in found:
-                found[unit] = 0
-                pending.append((unit, True))
-                pending += [(link.child, False) for link in unit.down if link.child not in found]
+        found = dict.fromkeys(self.units.values(), 0) | self._token_yields
+        # A unit passes its words up once all its children have passed theirs.
+        waiting = dict.fromkeys(self.units.values(), 0)
+        for unit in waiting:
+            for link in unit.down:
+                waiting[unit] += not link.remote
+        ready = self.tokens + [unit for unit, children in waiting.items() if not children]
+        for unit in ready:
+            for link in unit.up:
+                if (parent := link.parent) in waiting and not link.remote:
+                    found[parent] |= found[unit]
+                    waiting[parent] -= 1
+                    if not waiting[parent]:
+                        ready.append(parent)
         return found
 
     def functions(self) -> dict[int, Link]:
         """The primary links labelled F, one for each yield."""
-        yields = self.yields()
-        links = (unit.primary() for _, unit in sorted(self.units.items()) if unit.kind == "FN")
-        return {yields[link.child]: link for link in links if link and link.labels[0] == "F"}
+        links = [
+            link
+            for unit in self.units.values()
+            for link in unit.up
+            if link.labels[0] == "F" and unit.kind == "FN" and link is unit.primary()
+        ]
+        return {self._yield(link.child): link for link in sorted(links, key=_CHILD_NUMBER)}
+
+    def _yield(self, top: Unit) -> int:
+        words, below, seen = 0, [top], {top}
+        for unit in below:
+            words |= self._token_yields.get(unit, 0)
+            children = {link.child for link in unit.down if not link.remote} - seen
+            seen |= children
+            below += children
+        return words
 
     def move_to_root(self, links: list[Link]) -> None:
         """Reattach function units at the top, leaving their parents in place even if empty."""
@@ -206,7 +226,7 @@ class Passage:
 
     def _walk(self) -> None:
         """Rewrite each unit once, depth first, while the rewriting moves the links ahead."""
-        visited = set(self.tokens)
+        visited: set[Unit] = set()
         for root in self._roots():
             if root not in visited:
                 visited.add(root)
@@ -221,9 +241,11 @@ class Passage:
                         path.popitem()
 
     def _next_child(self, path: dict[Unit, None], visited: set[Unit]) -> Unit | None:
+        """The first child still to visit. One that holds only tokens has nothing to rewrite."""
         parent = next(reversed(path))
         for link in list(parent.down):
-            if link.child not in visited:
+            down = link.child.down
+            if link.child not in visited and down and down[-1].labels is not TOKEN:
                 return link.child
             if link.child in path:
                 _cut(link)
@@ -231,7 +253,7 @@ class Passage:
         return None
 
     def _rewrite(self, unit: Unit) -> None:
-        if unit.kind != "FN" or all(link.labels is TOKEN for link in unit.down):
+        if unit.kind != "FN":
             return
         self._wrap_scene(unit)
         current: Unit | None = unit

@@ -1,0 +1,99 @@
+"""The field's own scorers, behind one interface: gold, predicted and correct counts by part."""
+
+import io
+from collections.abc import Iterable
+from xml.etree import ElementTree
+
+import penman
+import smatch
+from penman.models import amr
+from smatchpp import Smatchpp, data_helpers, solvers
+from ucca import convert, evaluation
+from udtools import udeval
+
+import graphparse
+from graphparse import Graph
+from graphparse.metrics import Counts
+from graphparse.metrics.ud import collapse
+
+UCCA_PARTS = ("primary", "remote", "implicit")
+
+
+def ucca_passage(graph: Graph) -> object:
+    return convert.from_standard(ElementTree.fromstring(graphparse.dumps(graph, "ucca-xml")))
+
+
+def ucca_counts(gold: object, predicted: object, categories: bool = False) -> dict[str, Counts]:
+    """The `ucca` package's counts for two passages, which it changes."""
+    scores = evaluation.evaluate(predicted, gold, constructions=["categories"] * categories)
+    counts = {}
+    for mode, suffix in ((evaluation.LABELED, ""), (evaluation.UNLABELED, "_unlabelled")):
+        for part, found in scores[mode].results.items():
+            name = f"{part}{suffix}" if part in UCCA_PARTS else f"category/{part}"
+            if part in UCCA_PARTS or (not suffix and part != "U"):
+                counts[name] = Counts(found.num_ref, found.num_guessed, found.num_matches)
+    return counts
+
+
+def collapsed_conllu(graphs: Iterable[Graph]) -> str:
+    """A file for `udtools`, which cannot collapse empty nodes. Its basic trees are dummies."""
+    lines = []
+    for graph in graphs:
+        arcs, multiwords = collapse(graph), {m.first + 1: m for m in graph.multiword_tokens}
+        for word, token in enumerate(graph.tokens, 1):
+            if word in multiwords:
+                lines.append(
+                    f"{word}-{multiwords[word].last + 1}\t{multiwords[word].form}" + "\t_" * 8
+                )
+            deps = "|".join(f"{head}:{label}" for head, end, label in arcs if end == word) or "_"
+            lines.append(f"{word}\t{token.form}\t_\t_\t_\t_\t{int(word > 1)}\tdep\t{deps}\t_")
+        lines += [""] * bool(graph.tokens)
+    return "\n".join(lines) + "\n"
+
+
+def udtools_counts(gold: str, predicted: str) -> dict[str, Counts]:
+    """The counts of `udtools` for the texts of two collapsed files."""
+    files = (udeval.load_conllu(io.StringIO(text), "", {}) for text in (gold, predicted))
+    scores = udeval.evaluate(*files)
+    return {
+        part: Counts(scores[name].gold_total, scores[name].system_total, scores[name].correct)
+        for part, name in (("all", "ELAS"), ("universal", "EULAS"), ("words", "Words"))
+    }
+
+
+def amr_triples(graph: Graph) -> list[tuple[str, str, str]]:
+    """The triples under our conventions, as `penman` reads them from the graph's text."""
+    read = penman.decode(graphparse.dumps(graph, "penman"), model=amr.model)
+    triples = [(f"v-{read.top}", ":top", "top")]
+    triples += [(f"v-{source}", role, f"c-{concept}") for source, role, concept in read.instances()]
+    for source, role, value in read.attributes():
+        triples.append((f"v-{source}", role, "c-" + "_".join(value.strip('"').split())))
+    for source, role, target in read.edges():
+        ends = f"v-{source}", f"v-{target}"
+        triples.append(
+            (ends[1], ":domain", ends[0]) if role == ":mod" else (ends[0], role, ends[1])
+        )
+    return list(dict.fromkeys((s.lower(), r.lower(), t.lower()) for s, r, t in triples))
+
+
+def smatchpp_counts(gold: list[tuple[str, ...]], predicted: list[tuple[str, ...]]) -> Counts:
+    """The counts of the exact solver of `smatchpp`, for the results of `amr_triples`."""
+    scorer = Smatchpp(graph_reader=data_helpers.TSVReader(), alignmentsolver=solvers.ILP())
+    texts = ("\n".join(f"{s} {t} {role}" for s, role, t in side) for side in (predicted, gold))
+    correct, _, found, wanted = scorer.process_pair(*texts)[0]["main"]
+    return Counts(int(wanted), int(found), int(correct))
+
+
+def smatch_counts(gold: list[tuple[str, ...]], predicted: list[tuple[str, ...]]) -> Counts:
+    """The counts of the hill climbing of `smatch`, for the results of `amr_triples`."""
+    arguments = []
+    for prefix, triples in (("a", predicted), ("b", gold)):
+        nodes = [source for source, role, _ in triples if role == ":instance"]
+        names = {node: f"{prefix}{number}" for number, node in enumerate(nodes)}
+        arguments += [
+            [(r, names[s], t) for s, r, t in triples if r == ":instance"],
+            [(r, names[s], t) for s, r, t in triples if r != ":instance" and t not in names],
+            [(r, names[s], names[t]) for s, r, t in triples if t in names],
+        ]
+    smatch.match_triple_dict.clear()
+    return Counts(len(gold), len(predicted), smatch.get_best_match(*arguments, "a", "b")[1])
