@@ -25,7 +25,7 @@ MAIN_RELATIONS = _set("P S")
 LINKAGE = _set("LA LR")
 CATEGORIES = _set("A C D E F G H L N P Q R S T U UNA UNC") | LINKAGE
 
-ROOT_CHILDREN = _set("H L F G U")
+ROOT_CHILDREN = _set("H L F U")
 """All that the root may have."""
 
 NEEDS_SIBLING = _table(("A T", "P S"), ("E Q N", "C"), ("L", "H"))

@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from graphparse.graph import Graph, Node, Token
@@ -72,8 +72,11 @@ def to_tree(graph: Graph) -> tuple[Unit, dict[Node, Unit]]:
     return root, {node: unit for node, unit in units.items() if unit in kept}
 
 
-def to_graph(root: Unit, sentence: Graph, remotes: Iterable[Remote] = ()) -> Graph:
+def to_graph(root: Unit, sentence: Graph, remotes: Sequence[Remote] = ()) -> Graph:
     """A well-formed UCCA graph over the tokens of `sentence`, whatever the labels say."""
+    sources = {source for source, _, _ in remotes}
+    for unit in root.walk():
+        _free_punctuation(unit, sentence, unit in sources or IMPLICIT in unit.label)
     _prune_and_sort(root)
     graph = bare_copy(sentence, "ucca")
     nodes = {root: graph.add_node(top=True)}
@@ -124,6 +127,15 @@ def _categories(label: str) -> list[str]:
 
 def _has_letters(token: Token) -> bool:
     return any(character.isalnum() for character in token.form)
+
+
+def _free_punctuation(unit: Unit, sentence: Graph, has_unseen_children: bool) -> None:
+    """Give marks U units of their own where they would stand directly beside other units."""
+    marks = [i for i in unit.tokens if sentence.tokens[i].properties.get("type") == "Punctuation"]
+    if unit.children or (has_unseen_children and marks != unit.tokens):
+        unit.tokens = sorted(set(unit.tokens).difference(marks))
+        for index in marks:
+            unit.add("U", [index])
 
 
 def _settle_punctuation(unit: Unit, graph: Graph) -> bool:

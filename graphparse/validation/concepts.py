@@ -1,9 +1,13 @@
 """Well-formedness of graphs over concepts: AMR and EDS."""
 
+import re
 from collections import Counter
 
 from graphparse.graph import Graph
 from graphparse.validation.structure import Finding, Findings
+
+# Beyond penman's list: any preposition or conjunction, and :compared-to from before AMR 3.0.
+_ALSO_ROLES = re.compile("(prep|conj)-.+|compared-to")
 
 
 def amr_constants(graph: Graph) -> Findings:
@@ -16,16 +20,15 @@ def amr_constants(graph: Graph) -> Findings:
 
 
 def amr_roles(graph: Graph) -> Findings:
-    """Roles are those of the AMR guidelines, and a node's `:op` roles count up from 1."""
+    """Roles are those of the AMR guidelines, and a node has each `:opN` or `:sntN` once."""
     from penman.models.amr import model
 
     for edge in graph.edges:
-        if edge.label and not model.has_role(f":{edge.label}"):
+        if not (model.has_role(f":{edge.label}") or _ALSO_ROLES.fullmatch(edge.label)):
             yield Finding(edge.source, "role", f"has :{edge.label}, which is not an AMR role")
-    for node in graph.nodes:
-        roles = [e.label for e in node.outgoing if e.label[:2] == "op" and e.label[2:].isdigit()]
-        if set(roles) != {f"op{number + 1}" for number in range(len(roles))}:
-            yield Finding(node, "operands", f"has :{' :'.join(roles)}, not one each from :op1 on")
+    for (node, role), count in Counter((e.source, e.label) for e in graph.edges).items():
+        if count > 1 and re.fullmatch("(op|snt)[0-9]+", role):
+            yield Finding(node, "repeated-role", f"has {count} :{role} edges")
 
 
 def eds_anchors(graph: Graph) -> Findings:
