@@ -172,9 +172,10 @@ def _add_edge(
     source, target = (_node(nodes, _required(record, end, int)) for end in ("source", "target"))
     label, inverted = _optional(record, "label", str), False
     if graph.framework == "amr" and label and not _optional(record, "literal", bool):
-        record.pop("normal", None)
         label, inverted = normal_role(label)
-        source, target = (target, source) if inverted else (source, target)
+        if inverted:
+            source, target = target, source
+            record.pop("normal", None)
     old_key = "properties" in record
     attributes = _named(record, "properties" if old_key else "attributes")
     attributes = {name: value for name, value in attributes.items() if value is not False}

@@ -101,7 +101,7 @@ def _define(
             _define(graph, target, variables, branches)
         elif target is None:
             cause = f"{role} has no value; a value with : or ~ in it needs quotes"
-            raise TreeError(cause, re.escape(role) + r"\s*[:)]")
+            raise TreeError(cause, re.escape(role.partition("~")[0]) + r"\s*(~\S+?\s*)?[:)]")
         else:
             branches.append((node, role, str(target)))
     return node

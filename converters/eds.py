@@ -18,6 +18,7 @@ from graphparse.graph import Graph, Node
 logger = logging.getLogger(__name__)
 
 _SYMBOL = r"[^\s:,<(\[\]{}]++"
+_PREDICATE = r"[^ \t\n:,<(\[\]{}]++"  # Those of unknown words can hold no-break spaces.
 _PAIRS = rf"\s*+(?:{_SYMBOL}\s++{_SYMBOL}\s*+(?:,\s*+{_SYMBOL}\s++{_SYMBOL}\s*+)*+)?"
 _OPENING = re.compile(
     rf"""\s*+(?:\#(?P<header>[^\n{{]*+)\s*+)? \{{\s*+
@@ -26,7 +27,7 @@ _OPENING = re.compile(
     re.VERBOSE,
 )
 _NODE = re.compile(
-    rf"""\s*+\|?\s*+(?P<id>{_SYMBOL})\s*+:\s*+(?P<label>{_SYMBOL})\s*+
+    rf"""\s*+\|?\s*+(?P<id>{_SYMBOL})\s*+:\s*+(?P<label>{_PREDICATE})\s*+
     (?:<(?P<start>\d{{1,9}}):(?P<end>\d{{1,9}})> | (?P<link><[-\d:\#@\ ]+>))?\s*+
     (?:\((?P<carg>{STRING})\))?\s*+
     (?:\{{\s*+(?P<type>{_SYMBOL})(?P<properties>{_PAIRS})\}})?\s*+
@@ -36,11 +37,12 @@ _NODE = re.compile(
 _CLOSING = re.compile(r"\s*+\}\s*+")
 _VARIABLE = re.compile(r"\w+")
 _SYMBOL_CODE = PercentCode(r"[\s:,<(\[\]{}]|^[|#]")
+_PREDICATE_CODE = PercentCode(r"[^\S\xa0]|[:,<(\[\]{}]|^[|#\xa0]")
 
 # The notation has no comments, so the sentence rides in the one free field: the identifier.
 _SENTENCE_MARK = "|snt="
-_ID_CODE = PercentCode(r"[\s{]|\|(?=snt=)")
-_SENTENCE_CODE = PercentCode(r"[^\S ]|[{+]")
+_ID_CODE = PercentCode(r"[\s{}]|\|(?=snt=)")
+_SENTENCE_CODE = PercentCode(r"[^\S ]|[{}+]")
 
 
 def read(source: Source) -> Iterator[Graph]:
@@ -159,7 +161,7 @@ class _Reader:
 
     def _node(self, graph: Graph, match: re.Match[str]) -> Node:
         name, label, start, end, link, carg, kind, properties, _ = match.groups()
-        node = graph.add_node(None if label == "_" else _SYMBOL_CODE.decode(label), id=name)
+        node = graph.add_node(None if label == "_" else _PREDICATE_CODE.decode(label), id=name)
         if start:
             node.spans = ((int(start), int(end)),)
             if int(start) > int(end) or 0 < len(graph.text) < int(end):
@@ -208,12 +210,12 @@ def _names(graph: Graph) -> dict[Node, str]:
     return {node: f"{sorts.get(node, 'e')}{n}" for n, node in enumerate(graph.nodes, 1)}
 
 
-def _symbol(text: str | None) -> str:
+def _symbol(text: str) -> str:
     return _SYMBOL_CODE.encode(text) if text else "_"
 
 
 def _line(node: Node, names: dict[Node, str]) -> str:
-    line = f" {names[node]}:{_symbol(node.label)}"
+    line = f" {names[node]}:{_PREDICATE_CODE.encode(node.label or '_')}"
     if anchors := node.anchors:
         line += f"<{min(anchors)[0]}:{max([end for _, end in anchors])}>"
     else:

@@ -4,6 +4,7 @@ The penman library parses and formats each graph. Splitting the file, the commen
 are done here, because the library drops or misreads faulty input without a word.
 """
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -42,14 +43,15 @@ class _Entry:
     body: list[str] = field(default_factory=list)
     comment_line: int = 0
     body_line: int = 0
-    has_sentence: bool = False
+    keys: set[str] = field(default_factory=set)  # Which of id, snt and tok the comments give.
+    gap: int = 0  # The last blank line among the comments that follows one of those.
 
 
 def read(source: Source) -> Iterator[Graph]:
     """The graphs of a file. A sentence whose graph is missing gives one with no nodes."""
     previous = None
     for entry in _Splitter(source).entries():
-        if entry.body or entry.has_sentence:
+        if entry.body or entry.keys:
             if previous is not None:
                 yield previous
             previous = _graph(entry, source.name)
@@ -93,25 +95,26 @@ class _Splitter:
         if line and not line.startswith("#"):
             cause = f"{line[:40]!r} is outside any graph; did a bracket close one too early?"
             raise FormatError(cause, self.source.name, number)
-        if _SENTENCE_KEY.search(line):
-            if self.entry.has_sentence and self._after_gap():
-                yield self._finish()
-            self.entry.has_sentence, self.entry.comment_line = True, number
-        if line or self.entry.comments:
-            self.entry.comments.append(line)
-
-    def _after_gap(self) -> bool:
-        """Whether a blank line has come since the last id, sentence or tokens."""
-        for line in reversed(self.entry.comments):
-            if not line or _SENTENCE_KEY.search(line):
-                return not line
-        return False
+        entry, keys = self.entry, set(_SENTENCE_KEY.findall(line))
+        if entry.gap and keys & entry.keys:  # The next sentence: the one before has no graph.
+            carried, entry.comments = entry.comments[entry.gap + 1 :], entry.comments[: entry.gap]
+            yield self._finish()
+            entry = self.entry = _Entry(carried, keys=set(_SENTENCE_KEY.findall(" ".join(carried))))
+        if keys:
+            entry.keys |= keys
+            entry.comment_line = number
+        elif entry.keys and not line:
+            entry.gap = len(entry.comments)
+        if line or entry.comments:
+            entry.comments.append(line)
 
     def _add_body(self, line: str, start: int, number: int) -> int | None:
         """Take the line up to the graph's end, and return where any further text starts."""
         if not self.depth:
-            if self.entry.has_sentence and self._after_gap():
-                cause = "a blank line parts this graph from the sentence above; is it its graph?"
+            if self.entry.gap:
+                cause = (
+                    "a blank line parts this graph from the ::id or ::snt above; remove it or them"
+                )
                 raise FormatError(cause, self.source.name, number)
             self.entry.body_line = number
         elif line.lstrip().startswith("#"):
@@ -140,7 +143,7 @@ def _graph(entry: _Entry, file: str) -> Graph:
     body = _ODD_SPACE.sub(lambda match: match[1] or " ", "\n".join(entry.body))
     try:
         if body:
-            add_tree(graph, penman.parse(body).node)
+            add_tree(graph, _parse(body).node)
     except penman.DecodeError as error:
         found = (error.text or "")[error.offset or 0 :][:30]
         cause = f'{error.message} at {found!r}; a value with a space or any of "/:~# needs quotes'
@@ -154,13 +157,26 @@ def _graph(entry: _Entry, file: str) -> Graph:
     return graph
 
 
+def _parse(body: str) -> penman.Tree:
+    def drop(record: logging.LogRecord) -> bool:
+        return False
+
+    # What the library warns of, `add_tree` refuses with its line.
+    logging.getLogger("penman").addFilter(drop)
+    try:
+        # Given a string, the library would also break lines at U+2028, even inside quotes.
+        return next(penman.iterparse(body.split("\n")))
+    finally:
+        logging.getLogger("penman").removeFilter(drop)
+
+
 def write(graphs: Iterable[Graph], stream: TextIO) -> None:
     """Write graphs. One that was read and not edited keeps its comments and line breaks."""
     for graph in graphs:
         tree = _tree(graph)
         fields, tree.metadata = tree.metadata, {}
         body, original = penman.format(tree, _INDENT, True), graph.extra.get("penman_body")
-        if original and penman.format(penman.parse(original), _INDENT, True) == body:
+        if original and penman.format(_parse(original), _INDENT, True) == body:
             body = original
         elif original:
             fields = {key: value for key, value in fields.items() if key not in _ABOUT_THE_TREE}
