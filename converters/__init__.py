@@ -1,71 +1,33 @@
-"""Reading and writing graphs in every format."""
+"""Reading, writing and converting graphs in every format."""
 
-import io
 import itertools
 import logging
-import re
-import shutil
-import sys
-import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Protocol, TextIO
 
-from graphparse.atomic import replacing
-from graphparse.converters import folders
-from graphparse.converters.source import COMPRESSIONS, STANDARD_STREAM, AnyPath, Source
-from graphparse.errors import GraphparseError
+from graphparse import ucca
+from graphparse.converters import folders, losses, mapping, output, ucca_steps
+from graphparse.converters.losses import Losses
+from graphparse.converters.names import Format, format_of, formats, named_format, native_format
+from graphparse.converters.source import AnyPath, Source
+from graphparse.errors import FormatError, GraphparseError
 from graphparse.graph import Graph
-from graphparse.registry import Registry
+
+__all__ = [
+    "Format",
+    "Source",
+    "convert",
+    "dumps",
+    "format_of",
+    "formats",
+    "loads",
+    "native_format",
+    "read",
+    "write",
+]
 
 logger = logging.getLogger(__name__)
-
-
-class Format(Protocol):
-    """What a format's module, or any other object registered in `formats`, provides."""
-
-    def read(self, source: Source) -> Iterator[Graph]: ...
-
-    def write(self, graphs: Iterable[Graph], stream: TextIO) -> None: ...
-
-
-formats: Registry[Format] = Registry(
-    "format",
-    "graphparse.formats",
-    {
-        name: f"{__name__}.{name.replace('-', '_')}"
-        for name in ("conllu", "ucca-xml", "penman", "sdp", "eds", "mrp", "text", "lines")
-    },
-)
-
-_FOLDER_FORMAT = "ucca-xml"
-_EXTENSIONS = {
-    **{name: name for name in ("conllu", "penman", "sdp", "eds", "mrp")},
-    **{"conll": "conllu", "conllup": "conllu", "xml": "ucca-xml", "amr": "penman", "txt": "text"},
-}
-_NATIVE_FORMATS = {
-    **dict.fromkeys([None, "eud", "ud"], "conllu"),
-    **dict.fromkeys(["dm", "psd"], "sdp"),
-    **{"ucca": "ucca-xml", "eds": "eds", "amr": "penman"},
-}
-
-
-def native_format(framework: str | None) -> str:
-    """The format that a framework's corpora come in; MRP for one that has none of its own."""
-    return _NATIVE_FORMATS.get(framework, "mrp")
-
-
-def format_of(path: AnyPath) -> str:
-    """The format of a file, from its extension. Folders and archives hold UCCA XML."""
-    name = _named_format(Path(path))
-    if name is None:
-        place = "standard input" if str(path) == STANDARD_STREAM else f"'{path}' from its name"
-        raise GraphparseError(
-            f"cannot tell the format of {place}; name one with --from or --to "
-            f"(format= in Python): {', '.join(formats.names())}"
-        )
-    return "penman" if name == "text" and _holds_penman(Path(path)) else name
 
 
 def read(
@@ -82,41 +44,38 @@ def read(
     source = Source.from_path(path, encoding=encoding, framework=framework)
     if source.path is not None and not folders.archive_of(source.path):
         source.path.stat()  # A missing file is reported now, not at the first graph.
-    return _format(format or format_of(path)).read(source)
+    return _read(source, format or format_of(path))
 
 
 def loads(text: str, format: str, *, framework: str | None = None) -> list[Graph]:
     """The graphs written in a string."""
-    return list(_format(format).read(Source.from_text(text, framework=framework)))
+    return list(_read(Source.from_text(text, framework=framework), format))
 
 
-def write(graphs: Graph | Iterable[Graph], path: AnyPath, format: str | None = None) -> None:
+def write(
+    graphs: Graph | Iterable[Graph],
+    path: AnyPath,
+    format: str | None = None,
+    *,
+    strict: bool = False,
+) -> None:
     """Write graphs to a file, a folder, an archive or standard output (`-`): all or nothing.
 
-    Where neither `format` nor an extension says, the format is the first graph's own.
+    Where neither `format` nor an extension says, the format is the first graph's own. What it
+    cannot hold of another framework's graphs is logged. `strict` checks all graphs, and refuses.
     """
-    target = Path(path)
-    pending = iter([graphs] if isinstance(graphs, Graph) else graphs)
-    if format is None and target.suffix and not _named_format(target):
-        format_of(path)
-    format = format or _named_format(target)
-    if format is None:
-        first = list(itertools.islice(pending, 1))
-        format = native_format(first[0].framework if first else None)
-        pending = itertools.chain(first, pending)
-    writer = _format(format)
-    if str(path) != STANDARD_STREAM and _is_collection(target, format):
-        _write_collection(pending, target, writer)
-    else:
-        with _output(path) as stream:
-            writer.write(pending, stream)
+    pending, format = _with_format(_each(graphs), path, format)
+    audit = _Audit(format, strict, always=strict)
+    output.to_path(map(audit.adapt, pending), path, format)
+    audit.report()
 
 
-def dumps(graphs: Graph | Iterable[Graph], format: str) -> str:
-    """The text of a file that holds the graphs."""
-    stream = io.StringIO()
-    _format(format).write([graphs] if isinstance(graphs, Graph) else graphs, stream)
-    return stream.getvalue()
+def dumps(graphs: Graph | Iterable[Graph], format: str, *, strict: bool = False) -> str:
+    """The text of the file that `write` would make."""
+    audit = _Audit(format, strict, always=strict)
+    text = output.to_string(map(audit.adapt, _each(graphs)), format)
+    audit.report()
+    return text
 
 
 def convert(
@@ -127,88 +86,111 @@ def convert(
     to_format: str | None = None,
     framework: str | None = None,
     encoding: str | None = None,
-) -> None:
-    """Write the graphs of `src` to `dst`, in another notation."""
-    write(read(src, from_format, framework=framework, encoding=encoding), dst, to_format)
+    strict: bool = False,
+    approximation: str | None = None,
+    split: bool = False,
+    join: bool = False,
+) -> Losses:
+    """Write the graphs of `src` to `dst` in another notation, and count what that lost.
+
+    If `strict`, a loss is an error and nothing is written. With an `approximation`, UCCA graphs
+    become that approximation, and such approximations become UCCA again. `split` cuts UCCA
+    passages into sentences, and `join` undoes that.
+    """
+    if split and join:
+        raise GraphparseError("choose either split or join")
+    if approximation not in (None, *ucca.APPROXIMATIONS):
+        raise GraphparseError(f"--as must be one of {', '.join(ucca.APPROXIMATIONS)}")
+    graphs = read(src, from_format, framework=framework, encoding=encoding)
+    first, graphs = _peek(graphs)
+    kind = None
+    if first and first.framework == "ucca":
+        kind = approximation
+    elif first:
+        # An approximation that says what it is needs no telling when UCCA is asked for.
+        wants_ucca = (to_format or named_format(Path(dst))) == "ucca-xml"
+        if inverse := approximation or (ucca_steps.own_kind(first) if wants_ucca else None):
+            graphs = (ucca_steps.invert(graph, inverse) for graph in graphs)
+    if split:
+        graphs = itertools.chain.from_iterable(map(ucca.split, graphs))
+    elif join:
+        graphs = ucca.join(graphs)
+    graphs, to_format = _with_format(graphs, dst, to_format, kind and f"ucca-{kind}")
+    unchanged = to_format == (from_format or format_of(src)) and not approximation
+    audit = _Audit(to_format, strict, always=strict or not unchanged, kind=kind)
+    output.to_path(map(audit.adapt, graphs), dst, to_format)
+    audit.report()
+    return audit.lost
 
 
-def _format(name: str) -> Format:
-    return formats[name]
+class _Audit:
+    """Adapts graphs to a format, and finds out what that loses by reading each one back.
 
+    Unless `always`, graphs in their own format are trusted, which keeps a parser's output fast.
+    """
 
-def _named_format(path: Path) -> str | None:
-    if path.is_dir() or folders.is_archive(path) or folders.archive_of(path):
-        return _FOLDER_FORMAT
-    plain = path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
-    extension = plain.suffix.lower()[1:]
-    if extension in _EXTENSIONS or not extension:
-        return _EXTENSIONS.get(extension)
-    return extension if extension in formats.names() else None
+    def __init__(self, format: str, strict: bool, *, always: bool, kind: str | None = None) -> None:
+        self.format, self.strict, self.always, self.kind = format, strict, always, kind
+        self.lost: Losses = Counter()
+        self.seen = self.damaged = 0
 
+    def adapt(self, graph: Graph) -> Graph:
+        self.seen += 1
+        written = ucca_steps.approximate(graph, self.kind) if self.kind else graph
+        adapted = mapping.adapt(written, self.format)
+        if (self.always or adapted is not graph) and (lost := self._losses(graph, adapted)):
+            if self.strict:
+                name, what = graph.id or self.seen, losses.describe(lost)
+                raise GraphparseError(f"sentence {name}: {self._target} cannot hold {what}")
+            self.lost += lost
+            self.damaged += 1
+        return adapted
 
-def _holds_penman(path: Path) -> bool:
-    """Whether a .txt file is an AMR release, which is how all of those are named."""
-    if not path.is_file():
-        return False
-    with closing(Source.from_path(path, encoding="latin-1").lines()) as lines:
+    def report(self) -> None:
+        if self.lost:
+            share = f"{self.damaged:,} of {self.seen:,} graphs"
+            logger.warning("%s lost from %s: %s", self._target, share, losses.describe(self.lost))
+
+    @property
+    def _target(self) -> str:
+        return f"{self.kind} in {self.format}" if self.kind else self.format
+
+    def _losses(self, graph: Graph, adapted: Graph) -> Losses:
+        if not hasattr(formats[self.format], "read"):
+            return Counter()
+        text = output.to_string([adapted], self.format)
         try:
-            for _, line in itertools.islice(lines, 100):
-                line = line.removeprefix("\xef\xbb\xbf").strip()
-                if re.match(r"#\s*::(id|snt|tok)\s|\([a-z]{1,2}\d* / [\w-]+(\s+:|\)?$)", line):
-                    return True
-                if line and not line.startswith("#"):
-                    break
-        except GraphparseError:
-            return False  # The reader will say what is wrong, knowing the encoding.
-    return False
+            back = loads(text, self.format, framework=graph.framework)
+        except FormatError as error:
+            name = graph.id or self.seen
+            raise GraphparseError(
+                f"sentence {name} is no valid {self.format}: {error.cause}"
+            ) from None
+        if self.kind and back:
+            return ucca_steps.losses_of(graph, ucca_steps.invert(back[0], self.kind))
+        return losses.count(graph, back[0] if back else Graph())
 
 
-def _is_collection(path: Path, format: str) -> bool:
-    """Whether `path` is to hold one file for each graph."""
-    if format == _FOLDER_FORMAT:
-        return path.is_dir() or folders.is_archive(path) or not (path.suffix or path.exists())
-    if path.is_dir() or folders.is_archive(path):
-        raise GraphparseError(f"{path}: {format} is written to a file, not a folder or archive")
-    return False
+def _read(source: Source, format: str) -> Iterator[Graph]:
+    return mapping.restore(formats[format].read(source), format, source)
 
 
-def _write_collection(graphs: Iterable[Graph], path: Path, writer: Format) -> None:
-    def content(graph: Graph) -> str:
-        stream = io.StringIO()
-        writer.write([graph], stream)
-        return stream.getvalue()
-
-    contents = ((graph.id, content(graph)) for graph in graphs)
-    with replacing(path) as draft:
-        if folders.is_archive(path) and not path.is_dir():
-            folders.write_files(contents, draft.with_name("files"), ".xml")
-            folders.pack(draft.with_name("files"), draft)
-            return
-        written = folders.write_files(contents, draft, ".xml")
-    if others := sum(file.name not in written for file in path.glob("*.xml")):
-        logger.warning("%s also holds %d XML files from before, which were kept", path, others)
+def _each(graphs: Graph | Iterable[Graph]) -> Iterator[Graph]:
+    return iter([graphs] if isinstance(graphs, Graph) else graphs)
 
 
-@contextmanager
-def _output(path: AnyPath) -> Iterator[TextIO]:
-    """A UTF-8 stream whose content reaches `path` only if the block succeeds."""
-    if str(path) == STANDARD_STREAM:
-        with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
-            yield spool
-            spool.seek(0)
-            sys.stdout.flush()
-            if hasattr(sys.stdout, "buffer"):
-                shutil.copyfileobj(spool.buffer, sys.stdout.buffer)
-            else:  # A notebook's output takes only text.
-                shutil.copyfileobj(spool, sys.stdout)
-            sys.stdout.flush()
-        return
-    from xopen import xopen
+def _peek(graphs: Iterator[Graph]) -> tuple[Graph | None, Iterator[Graph]]:
+    first = next(graphs, None)
+    return first, itertools.chain([first] if first else [], graphs)
 
-    suffix = Path(path).suffix.lower()
-    compression = suffix[1:] if suffix in COMPRESSIONS else None
-    with (
-        replacing(Path(path)) as draft,
-        xopen(draft, "wt", threads=0, newline="\n", format=compression) as stream,
-    ):
-        yield stream
+
+def _with_format(
+    graphs: Iterator[Graph], path: AnyPath, format: str | None, framework: str | None = None
+) -> tuple[Iterator[Graph], str]:
+    """The format that is named, or that of the extension, or else that of the framework."""
+    if format := format or named_format(Path(path)):
+        return graphs, format
+    if Path(path).suffix:
+        return graphs, format_of(path)
+    first, graphs = _peek(graphs)
+    return graphs, native_format(framework or (first.framework if first else None))

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from graphparse.converters.offsets import locate
+from graphparse.converters.offsets import place, place_in_own_text
 from graphparse.converters.source import Source
 from graphparse.errors import FormatError
 from graphparse.graph import Edge, Graph, MultiwordToken, Node, Token, Value
@@ -24,7 +24,7 @@ NO_TOKENS = "NoTokens=Yes"
 EXACT_TEXT = "text_exact"
 """The comment that holds, as a JSON string, a text that `# text` cannot."""
 
-_ID, _FORM, _HEAD, _DEPS, _MISC = 0, 1, 6, 8, 9
+_ID, _FORM, _DEPS, _MISC = 0, 1, 8, 9
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
 _FIRST_IDS = ("1\t", "1-", "0.1\t")
 
@@ -159,11 +159,12 @@ class _Sentence:
             graph.framework = "ud"
         if self.empty or any(row[_DEPS] != "_" for row in self.words):
             graph.framework = "eud"
-        if self.words and self.words[0][_MISC] == NO_TOKENS and len(self.words) == 1:
+        if len(self.words) == 1 and self.words[0][_MISC] == NO_TOKENS:
             graph.tokens, self.words = [], []
         if graph.framework == "eud":
             self._read_edges()
-        _place_tokens(graph, text, self._decoded(exact))
+        if not (place(graph, self._decoded(exact)) or place(graph, text)):
+            place_in_own_text(graph)
         return graph
 
     def _error(self, cause: str, row: Row) -> FormatError:
@@ -264,35 +265,3 @@ def _attach_to_root(node: Node, label: str) -> None:
     else:
         earlier = node.properties.get("root")
         node.properties["root"] = f"{earlier}|{label}" if earlier else label
-
-
-def surface_tokens(graph: Graph) -> list[Token | MultiwordToken]:
-    """The tokens as the text has them: a multiword token in place of its words."""
-    surface: list[Token | MultiwordToken] = list(graph.tokens)
-    for multiword in sorted(graph.multiword_tokens, key=lambda token: -token.first):
-        surface[multiword.first : multiword.last + 1] = [multiword]
-    return surface
-
-
-def _place_tokens(graph: Graph, text: str | None, exact: str | None) -> None:
-    """Set the text, from the comments if they hold the forms, and the tokens' offsets into it."""
-    surface = surface_tokens(graph)
-    forms = [token.form for token in surface]
-    for candidate in (exact, text):
-        if candidate is not None and (spans := locate(forms, candidate)) is not None:
-            graph.text = candidate
-            break
-    else:
-        gaps = ["" if "SpaceAfter=No" in t.properties.get("misc", "") else " " for t in surface]
-        graph.text = "".join(map(str.__add__, forms, [*gaps[:-1], ""]))
-        spans = locate(forms, graph.text)
-    for token, (start, end) in zip(surface, spans or (), strict=True):
-        if isinstance(token, Token):
-            token.start, token.end = start, end
-            continue
-        # Words that the written form spells out (do, n't) get their part; others (de, el) all.
-        words = graph.tokens[token.first : token.last + 1]
-        spelt = "".join(word.form for word in words) == token.form
-        for word in words:
-            word.start, word.end = start, start + len(word.form) if spelt else end
-            start = word.end if spelt else start

@@ -14,8 +14,8 @@ from graphparse.converters.conllu_reader import (
     NO_TOKENS,
     Original,
     comment_fields,
-    surface_tokens,
 )
+from graphparse.converters.offsets import surface_tokens
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, MultiwordToken, Node, Token, Value
 
@@ -103,11 +103,11 @@ def _joined(graph: Graph) -> set[int]:
 
 
 def _spaced(token: Token | MultiwordToken) -> str:
-    """MISC with SpaceAfter=No, unless it speaks of spacing already."""
+    """MISC with SpaceAfter=No, unless it has SpaceAfter already."""
     misc = token.properties.get("misc")
     if misc is None:
         return "SpaceAfter=No"
-    return misc if "SpaceAfter=" in misc or "SpacesAfter=" in misc else f"{misc}|SpaceAfter=No"
+    return misc if re.search(r"(^|\|)SpaceAfter=", misc) else f"{misc}|SpaceAfter=No"
 
 
 def _rows(graph: Graph, as_read: bool) -> list[str]:
@@ -115,7 +115,7 @@ def _rows(graph: Graph, as_read: bool) -> list[str]:
     deps = _deps(graph, addresses)
     joined = set() if as_read else _joined(graph)
     # The validator takes no word without a UPOS, and X is its tag for "other".
-    no_upos = "_" if as_read or graph.framework is None else "X"
+    no_upos = "X" if not as_read and graph.framework in ("eud", "ud") else "_"
     rows = []
     for number, token in enumerate(graph.tokens, 1):
         get, head = token.properties.get, token.head

@@ -54,12 +54,12 @@ def files(source: Source, suffix: str) -> Iterator[Source]:
         yield source
 
 
-def write_files(contents: Iterable[tuple[str | None, str]], folder: Path, suffix: str) -> set[str]:
+def write_files(contents: Iterable[tuple[str, str]], folder: Path, suffix: str) -> set[str]:
     """Write each (id, content) to a file of its own in a new folder, and return their names."""
     folder.mkdir()
     copies: dict[str, int] = {}
-    for number, (name, content) in enumerate(contents, 1):
-        stem = re.sub(r"[^\w.+-]|^\.", "_", name or str(number))[:60]
+    for name, content in contents:
+        stem = re.sub(r"[^\w.+-]|^\.", "_", name)[:60]
         # Counted without case, as some file systems do. No stem has a "~" of its own.
         count = copies[stem.casefold()] = copies.get(stem.casefold(), 0) + 1
         file = folder / f"{stem}{f'~{count}' if count > 1 else ''}{suffix}"

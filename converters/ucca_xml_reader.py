@@ -14,6 +14,7 @@ from graphparse.converters import folders, offsets
 from graphparse.converters.source import Source
 from graphparse.errors import FormatError
 from graphparse.graph import Edge, Graph, Node, Token, Value
+from graphparse.ucca.units import is_implicit
 
 Element = etree._Element
 
@@ -49,11 +50,6 @@ def unit_type(node: Node) -> str:
         if edge.labels == ("U",) and not edge.remote:
             return "PNCT"
     return "FN"
-
-
-def is_implicit(node: Node) -> bool:
-    """Whether a unit stands for nothing in the text."""
-    return not (node.tokens or node.outgoing or node.spans or node in node.graph.tops)
 
 
 def _passages(source: Source) -> Iterator[Element]:
@@ -147,7 +143,8 @@ class _Passage:
             raise self._error("not UCCA's standard XML: layer 0 is missing", passage)
         self._read_tokens(nodes["0"])
         self._read_units(nodes.get("1", []))
-        graph.text = offsets.place(graph.tokens, details["extra"].pop(TEXT, None))
+        if not offsets.place(graph, details["extra"].pop(TEXT, None)):
+            offsets.place(graph, " ".join([token.form for token in graph.tokens]))
         for name in details["extra"].pop(SUPPLIED, "").split():
             for token in graph.tokens:
                 token.properties.pop(name, None)

@@ -15,11 +15,11 @@ from graphparse.converters.ucca_xml_reader import (
     TERMINAL,
     TEXT,
     Element,
-    is_implicit,
     unit_type,
 )
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Node, Token, Value
+from graphparse.ucca.units import is_implicit
 
 
 def write(graphs: Iterable[Graph], stream: TextIO) -> None:
