@@ -7,7 +7,7 @@ import sys
 
 import graphparse
 from graphparse.corpora import locate
-from graphparse.ucca import APPROXIMATIONS, approximate, from_approximation
+from graphparse.ucca import APPROXIMATIONS, approximate, from_approximation, is_linkage
 
 
 def labels_of(graph: graphparse.Graph) -> set[str]:
@@ -22,15 +22,20 @@ def main(corpus: str = "en-wiki", split: str = "test") -> None:
         for kind, labels in known.items():
             labels |= labels_of(approximate(graph, kind))
     gold = list(graphparse.read(folder / split))
-    print("| approximation | labels in train | primary F1 | remote F1 | implicit F1 |")
-    print("|---|---|---|---|---|")
+    for graph in gold:  # No approximation holds linkage, and the metric ignores it.
+        for node in list(filter(is_linkage, graph.nodes)):
+            graph.remove_node(node)
+    print("| approximation | labels in train | primary F1 | remote F1 | implicit F1 | same graph |")
+    print("|---|---|---|---|---|---|")
     for kind, labels in known.items():
         made = [approximate(graph, kind, labels=labels) for graph in gold]
         if unseen := set().union(*map(labels_of, made)) - labels:
             sys.exit(f"{kind} used labels that train lacks: {sorted(unseen)}")
-        score = graphparse.evaluate(gold, [from_approximation(graph, kind) for graph in made])
-        rates = [f"{100 * score[part].f1:.1f}" for part in ("primary", "remote", "implicit")]
-        print(f"| `{kind}` | {len(labels)} | {' | '.join(rates)} |")
+        back = [from_approximation(graph, kind) for graph in made]
+        score = graphparse.evaluate(gold, back)
+        same = sum(a == b for a, b in zip(gold, back, strict=True))
+        rates = [f"{100 * score[part].f1:.2f}" for part in ("primary", "remote", "implicit")]
+        print(f"| `{kind}` | {len(labels)} | {' | '.join(rates)} | {same} of {len(gold)} |")
 
 
 if __name__ == "__main__":

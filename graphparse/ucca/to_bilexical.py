@@ -85,7 +85,7 @@ def _primary_arcs(
     root: Unit, places: Places, spines: dict[int, list[Unit]]
 ) -> dict[int, tuple[int, Primary]]:
     """The head and the label of every word but the top one."""
-    arcs = {}
+    arcs: dict[int, tuple[int, Primary]] = {}
     for unit in root.walk():
         head, depth = places[unit]
         arcs |= dict.fromkeys(unit.tokens[1:], (head, Primary((WORD,))))

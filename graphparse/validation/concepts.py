@@ -21,7 +21,7 @@ def amr_constants(graph: Graph) -> Findings:
 
 def amr_roles(graph: Graph) -> Findings:
     """Roles are those of the AMR guidelines, and a node has each `:opN` or `:sntN` once."""
-    from penman.models.amr import model
+    from penman.models.amr import model  # Slow, and only AMR needs it.
 
     for edge in graph.edges:
         if not (model.has_role(f":{edge.label}") or _ALSO_ROLES.fullmatch(edge.label)):
