@@ -1,0 +1,7 @@
+# UCCA on the English Wikipedia corpus (version 1.2), with a 6-layer encoder.
+framework: ucca
+train: ucca/en-wiki.tar.xz/en-wiki/sentences/train
+dev: ucca/en-wiki.tar.xz/en-wiki/sentences/dev
+test: ucca/en-wiki.tar.xz/en-wiki/sentences/test
+encoder: sentence-transformers/all-MiniLM-L6-v2
+epochs: 16

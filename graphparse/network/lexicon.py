@@ -1,0 +1,80 @@
+"""Scoring labels for a word with help from its spelling and from how training labelled it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from graphparse.transition_systems import Label
+from graphparse.transition_systems.state import Integers
+
+_REMEMBERED = 12
+"""The most labels that the lexicon keeps for a form."""
+_MISFIT = -20.0
+
+
+class Lexicon:
+    """Numbers words by their form, and by the longest ending that some label's rule strips."""
+
+    def __init__(self, forms: Sequence[str], labels: Iterable[Label]) -> None:
+        self.forms = {form: number for number, form in enumerate(forms, 1)}
+        strips = sorted({"", *(label.strip.lower() for label in labels)})
+        self.endings = {ending: number for number, ending in enumerate(strips)}
+        self._lengths = sorted({len(ending) for ending in strips[1:]}, reverse=True)
+
+    def look_up(self, words: Sequence[str]) -> Integers:
+        """(words, 2): the number of each word's form (0 if unknown) and of its ending."""
+        numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        entries = np.array([self._entry(word.lower()) for word in numbers], np.int64)
+        return entries[[numbers[word] for word in words]]
+
+    def _entry(self, form: str) -> tuple[int, int]:
+        for length in self._lengths:
+            if form[-length:] in self.endings:
+                return self.forms.get(form, 0), self.endings[form[-length:]]
+        return self.forms.get(form, 0), 0
+
+
+class LexicalClassifier(nn.Module):
+    """A linear classifier that favours the labels a form had in training, by a learnt amount,
+    and all but rules out those that strip an ending the word lacks."""
+
+    seen: Tensor
+    counts: Tensor
+    misfit: Tensor
+
+    def __init__(self, size: int, labels: Sequence[Label], lexicon: Lexicon) -> None:
+        super().__init__()
+        self.linear = nn.Linear(size, len(labels))
+        self.trust = nn.Parameter(torch.ones(2))
+        self.if_unseen = nn.Parameter(torch.zeros(len(labels)))
+        shape = len(lexicon.forms) + 1, min(_REMEMBERED, len(labels))
+        self.register_buffer("seen", torch.zeros(shape, dtype=torch.int32))
+        self.register_buffer("counts", torch.zeros(shape, dtype=torch.int32))
+        strips = np.array([label.strip.lower() for label in labels])
+        fits = np.char.endswith(np.array(list(lexicon.endings))[:, None], strips)
+        self.register_buffer("misfit", torch.as_tensor(~fits) * _MISFIT, persistent=False)
+
+    def remember(self, forms: Integers, labels: Integers) -> None:
+        """Count which form took which label in training."""
+        by_form: dict[int, Counter[int]] = defaultdict(Counter)
+        for form, label in zip(forms.tolist(), labels.tolist(), strict=True):
+            by_form[form][label] += 1
+        seen, counts = self.seen.numpy(), self.counts.numpy()
+        for form, counter in by_form.items():
+            for rank, (label, count) in enumerate(counter.most_common(seen.shape[1])):
+                seen[form, rank], counts[form, rank] = label, count
+
+    def forward(self, inputs: Tensor, entries: Tensor, gold: Tensor | None = None) -> Tensor:
+        """(rows, labels). A training row passes its `gold` label, to be left out of the counts,
+        so that rare words look in training as they will look in new text."""
+        forms, endings = entries.unbind(1)
+        seen, counts = self.seen[forms].long(), self.counts[forms]  # (rows, remembered)
+        if gold is not None:
+            counts = (counts - (seen == gold[:, None]).int()).clamp(min=0)
+        bonus = 2 * self.trust[0] * (counts > 0) + self.trust[1] * counts.log1p()
+        unseen = (counts.sum(1, keepdim=True) == 0).to(self.misfit.dtype)
+        scores: Tensor = self.misfit.index_select(0, endings).add_(self.linear(inputs))
+        return scores.addcmul_(unseen, self.if_unseen).scatter_add_(1, seen, bonus.to(scores.dtype))

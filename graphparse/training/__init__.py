@@ -1,0 +1,38 @@
+"""Training a parser from an experiment's YAML."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graphparse.training.experiment import Experiment, read_experiment
+
+if TYPE_CHECKING:
+    from graphparse.parsing import Parser
+
+__all__ = ["Experiment", "train"]
+
+
+def train(
+    experiment: str | Path,
+    output: str | Path | None = None,
+    *,
+    resume: bool = False,
+    **overrides: Any,
+) -> "Parser":
+    """Run an experiment, and return the parser of its best epoch.
+
+    `overrides` replace keys of the YAML. The run is kept in `output`, by default `runs/` and the
+    YAML's name, which then loads as a model. `resume` continues a run that was stopped.
+    """
+    return train_with(Path(experiment), overrides, output, resume)
+
+
+def train_with(
+    path: Path, overrides: dict[str, Any], output: str | Path | None, resume: bool
+) -> "Parser":
+    """`train`, for overrides whose names may be those of its own arguments."""
+    settings = read_experiment(path, overrides)
+    from graphparse.training.trainer import (
+        run_experiment,
+    )  # A mistyped key does not wait for torch.
+
+    return run_experiment(settings, Path(output or Path("runs") / path.stem), resume)

@@ -1,0 +1,151 @@
+"""From a corpus to what the network learns: the oracle's steps, and the vocabularies in them."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from graphparse.errors import GraphparseError
+from graphparse.graph import Graph
+from graphparse.network import Inventory, Scorer
+from graphparse.network.lexicon import LexicalClassifier
+from graphparse.sentences import bare_sentence
+from graphparse.transition_systems import Label, System
+from graphparse.transition_systems.actions import NONE
+from graphparse.transition_systems.machine import Derivation
+from graphparse.transition_systems.replay import derive_all
+from graphparse.transition_systems.state import Integers
+
+logger = logging.getLogger(__name__)
+
+_MAX_VALUES = 300
+"""A feature tells this many values apart. Labels are numbered by frequency, so rare ones share."""
+
+
+class Example(NamedTuple):
+    """A bare sentence with its gold steps and, for each tag, its tokens' labels or NONE."""
+
+    sentence: Graph
+    moves: Integers
+    legal: np.ndarray
+    features: np.ndarray
+    tags: dict[str, Integers]
+
+
+class TrainingSet:
+    """The examples of the graphs that `system` can derive. The others are named in the log."""
+
+    def __init__(self, system: System, graphs: Sequence[Graph], inputs: Sequence[str]) -> None:
+        self.machine, outcomes = derive_all(system, [graph for graph in graphs if graph.tokens])
+        derived: list[tuple[Graph, Derivation]] = []
+        self.left_out = 0
+        for graph, outcome in outcomes:
+            if isinstance(outcome, GraphparseError):
+                self.left_out += 1
+                if self.left_out <= 10:
+                    logger.warning("left out %s: %s", graph.id or repr(graph.text[:40]), outcome)
+            else:
+                # Thousands of built skeletons would be kept for nothing but their tags.
+                outcome.built.arcs, outcome.built.vertices = [], []
+                derived.append((bare_sentence(graph, system.framework, inputs), outcome))
+        if len(derived) <= self.left_out:
+            raise GraphparseError(
+                f"only {len(derived)} of {len(graphs)} training graphs suit '{system.framework}'"
+            )
+
+        tags = {tag: _tag_labels(tag, derived) for tag in system.tags if tag not in inputs}
+        numbers = {
+            tag: {label: i for i, label in enumerate(tags[tag])} for tag in tags if tags[tag]
+        }
+        self.examples = [
+            Example(
+                sentence,
+                *steps[:3],
+                {t: _numbered(steps.built.tags[t], numbers[t]) for t in numbers},
+            )
+            for sentence, steps in derived
+        ]
+        tokens = [token for example in self.examples for token in example.sentence.tokens]
+        word_slots = sum(self.machine.feature_groups[:3])
+        largest = np.max([e.features[:, word_slots:].max(0) for e in self.examples], axis=0)
+        self.inventory = Inventory(
+            labels=self.machine.labels,
+            action_labels=self._action_labels(),
+            tags={tag: tags[tag] for tag in numbers},
+            inputs={
+                c: sorted({t.properties[c] for t in tokens if c in t.properties}) for c in inputs
+            },
+            forms=sorted({token.form.lower() for token in tokens}),
+            value_counts=(largest.astype(np.int64) + 2).clip(1, _MAX_VALUES).tolist(),
+        )
+
+    def fill_lexicon(self, scorer: Scorer) -> None:
+        """Tell the scorer's lexical classifiers which labels each form had."""
+        batch = Batch(self.examples)
+        forms = scorer.lexicon.look_up([t.form for s in batch.sentences for t in s.tokens])[:, 0]
+        starts = np.cumsum([0, *(len(sentence.tokens) for sentence in batch.sentences)])
+        for tag, classifier in scorer.tags.items():
+            if isinstance(classifier, LexicalClassifier):
+                known = batch.tags[tag] != NONE
+                classifier.remember(forms[known], batch.tags[tag][known])
+        words = scorer.anchors(batch.features)[:, 1]
+        for action, choices in scorer.choices.items():
+            classifier = scorer.labels[str(action)]
+            if isinstance(classifier, LexicalClassifier):
+                steps = (batch.moves[:, 0] == action) & (words > 0)
+                positions = starts[batch.owners[steps]] + words[steps] - 1
+                classifier.remember(forms[positions], choices.searchsorted(batch.moves[steps, 1]))
+
+    def summary(self) -> dict[str, float]:
+        """Counts that describe the set. A step is ambiguous, and cannot be learnt, if its
+        sentence has another with the same features and a different move."""
+        words = sum(len(example.sentence.tokens) for example in self.examples)
+        steps = sum(len(example.moves) for example in self.examples)
+        ambiguous = 0
+        for example in self.examples:
+            states = [row.tobytes() for row in example.features]
+            if len(set(states)) < len(states):
+                pairs = set(zip(states, map(bytes, example.moves), strict=True))
+                moves_of = Counter(state for state, _ in pairs)
+                ambiguous += sum(moves_of[state] > 1 for state in states)
+        return {
+            "sentences": len(self.examples),
+            "left_out": self.left_out,
+            "words": words,
+            "steps": steps,
+            "ambiguous_steps": ambiguous,
+            "labels": len(self.inventory.labels),
+            **{f"{tag}_labels": len(labels) for tag, labels in self.inventory.tags.items()},
+        }
+
+    def _action_labels(self) -> dict[int, list[int]]:
+        machine, system = self.machine, self.machine.system
+        moves = np.concatenate([example.moves for example in self.examples])
+        found = {}
+        for action in (action for action, spec in system.actions.items() if spec.labelled):
+            spare = [machine.numbers[label] for label in system.spare_labels.get(action, ())]
+            if numbers := sorted({*moves[moves[:, 0] == action, 1].tolist(), *spare}):
+                found[action] = numbers
+        return found
+
+
+class Batch:
+    """Examples end to end. `owners` gives the sentence of each step."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self.sentences = [example.sentence for example in examples]
+        self.owners = np.repeat(np.arange(len(examples)), [len(e.moves) for e in examples])
+        self.moves = np.concatenate([example.moves for example in examples])
+        self.legal = np.concatenate([example.legal for example in examples])
+        self.features = np.concatenate([example.features for example in examples], dtype=np.int64)
+        self.tags = {t: np.concatenate([e.tags[t] for e in examples]) for t in examples[0].tags}
+
+
+def _tag_labels(tag: str, derived: list[tuple[Graph, Derivation]]) -> list[Label]:
+    return sorted({label for _, steps in derived for label in steps.built.tags[tag] if label})
+
+
+def _numbered(labels: list[Label | None], numbers: dict[Label, int]) -> Integers:
+    return np.array([numbers[label] if label else NONE for label in labels])

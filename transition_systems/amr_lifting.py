@@ -1,0 +1,89 @@
+"""From what the actions built to a connected AMR graph."""
+
+from collections import Counter
+
+from graphparse.graph import Graph, Node
+from graphparse.transition_systems import amr_labels as labels
+from graphparse.transition_systems.actions import ENTITY
+from graphparse.transition_systems.amr_gazetteer import Gazetteer
+from graphparse.transition_systems.labels import Label
+from graphparse.transition_systems.skeleton import Skeleton, Vertex
+from graphparse.transition_systems.state import ROOT
+
+
+def lift_amr(skeleton: Skeleton, graph: Graph, gazetteer: Gazetteer) -> None:
+    """Add the skeleton's nodes, aligned to their tokens, and its edges."""
+    forms = [token.form for token in graph.tokens]
+    nodes = [_add_vertex(vertex, graph, forms, gazetteer) for vertex in skeleton.vertices]
+    offset = len(forms) + 1
+    counted: Counter[tuple[int, str]] = Counter()
+    built = set()  # A counted role may repeat a literal one.
+    for source, target, label, _, _ in sorted(skeleton.arcs):
+        role = label.text
+        if role.endswith("#"):
+            counted[source, role] += 1
+            role = f"{role[:-1]}{counted[source, role]}"
+        if source == ROOT:
+            graph.tops.append(nodes[target - offset])
+        elif (source, target, role) not in built:
+            built.add((source, target, role))
+            graph.add_edge(nodes[source - offset], nodes[target - offset], role)
+
+
+def connect(graph: Graph) -> int:
+    """Give the graph a top, hang any loose parts from it, and say how many there were."""
+    if not graph.tokens:
+        return 0
+    # Each part is entered at a node without parents, if it has one.
+    entries = sorted(graph.nodes, key=lambda node: (bool(node.incoming), -len(node.outgoing)))
+    if not graph.tops:
+        concepts = (node for node in entries if "constant" not in node.properties)
+        graph.tops.append(next(concepts, None) or graph.add_node("amr-empty"))
+    top = graph.tops[0]
+    reached, parts = _part_of(top), 0
+    for node in entries:
+        if node not in reached:
+            reached |= _part_of(node)
+            graph.add_edge(top, node, "polarity" if node.label == "-" else "mod")
+            parts += 1
+    return parts
+
+
+def _part_of(node: Node) -> set[Node]:
+    part, pending = {node}, [node]
+    while pending:
+        near = pending.pop()
+        for other in (*near.children(), *near.parents()):
+            if other not in part:
+                part.add(other)
+                pending.append(other)
+    return part
+
+
+def _add_vertex(vertex: Vertex, graph: Graph, forms: list[str], gazetteer: Gazetteer) -> Node:
+    label, first, last = vertex.label or Label(""), vertex.start, vertex.end
+    tokens = range(first - 1, last)
+    if vertex.action != ENTITY:
+        if labels.is_constant(label):
+            return _add_constant(
+                graph, labels.spell_constant(label, graph, forms, first, last), tokens
+            )
+        return graph.add_node(label.fill(forms, first - 1), tokens=tokens)
+
+    kind, _, style = label.text.partition("\t")
+    parts = labels.spell_name(style, graph, first, last)
+    kind, wiki = gazetteer.describe(" ".join(value for _, value in parts), kind)
+    entity, name = graph.add_node(kind, tokens=tokens), graph.add_node("name", tokens=tokens)
+    if wiki:
+        link = _add_constant(graph, ("symbol" if wiki == "-" else "string", wiki), range(0))
+        graph.add_edge(entity, link, "wiki")
+    graph.add_edge(entity, name, "name")
+    for rank, part in enumerate(parts):
+        own = tokens[rank : rank + 1] if len(parts) == len(tokens) else tokens
+        graph.add_edge(name, _add_constant(graph, part, own), f"op{rank + 1}")
+    return entity
+
+
+def _add_constant(graph: Graph, constant: labels.Constant, tokens: range) -> Node:
+    kind, value = constant
+    return graph.add_node(value, tokens=tokens, properties={"constant": kind})
