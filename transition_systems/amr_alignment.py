@@ -9,6 +9,7 @@ words. A unit that no word explains joins a neighbour.
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -28,8 +29,10 @@ Scores = NDArray[np.float32]
 
 _ROUNDS = 6
 _NO_WORD = 0.03  # The evidence that a token must beat.
-_CROWDING = 8.0  # How strongly a token repels a unit when it has one that is no neighbour.
-_FARTHEST = 0.15  # What is left of the evidence for a token far from all of a unit's neighbours.
+_CROWDING = 5.0  # How strongly a token repels a unit when it has one that is no neighbour.
+_FARTHEST = 0.05  # What is left of the evidence for a token far from all of a unit's neighbours.
+_FIRST_MENTION = 3.0  # Its evidence, where an exact spelling has 1.
+_PRONOUNS = ("i", "you", "he", "she", "we", "they")
 _FUNCTION_WORDS = frozenset(
     """the a an of to in on at by for with from as is are was were be been being am 's 'm 're 've
     'd 'll do does did have has had will would shall that which who there it and""".split()  # noqa: SIM905
@@ -72,12 +75,12 @@ class _Sentence:
         for edge in graph.edges:
             ends = self.unit_of[edge.source], self.unit_of[edge.target]
             self.links[ends] = self.links[ends[::-1]] = ends[0] != ends[1]
-        self.runs = [
-            (self.unit_of[first], self.unit_of[second])
-            for node in graph.nodes
-            if node.label == "name"
-            for first, second in pairwise(name_parts(node))
-        ]
+        self.kinship = np.maximum(self.links, 0.3 * np.minimum(self.links @ self.links, 1))
+        np.fill_diagonal(self.kinship, 0)
+        self.follows = np.zeros_like(self.links)  # The strings of a name come in order.
+        for name in (node for node in graph.nodes if node.label == "name"):
+            for first, second in pairwise(name_parts(name)):
+                self.follows[self.unit_of[second], self.unit_of[first]] = 1
         self.is_content = np.array(
             [bool(letters_of(w)) and w not in _FUNCTION_WORDS and w[0] != "<" for w in self.words]
         )
@@ -100,9 +103,24 @@ class _Sentence:
                 begins = start and whole.startswith(start)
                 if begins and whole in accumulate(letters[index : index + 8]):
                     row[index] = 1
+        self._prefer_first_mentions()
         for unit, node in enumerate(self.heads):
+            if node.label == "multi-sentence":
+                likenesses[unit, :-2] = [0.7 * (word in ".!?;:") for word in self.words[:-2]]
+            elif node.parents("month"):  # In "3 March", the month is the word.
+                likenesses[unit] *= [1.0 if word.isalpha() else 0.5 for word in self.words]
             for parent in node.parents("polarity") if node.label == "-" else ():
                 self._spell_negation(unit, self.unit_of[parent])
+
+    def _prefer_first_mentions(self) -> None:
+        """A node with several parents is mentioned several times, and belongs to the first."""
+        labels = Counter(self.stems)
+        for unit, node in enumerate(self.heads):
+            if labels[self.stems[unit]] == 1 and (
+                len(node.incoming) > 1 or node.label in _PRONOUNS
+            ):
+                mentions = np.flatnonzero(self.spelling[unit] >= 0.7)
+                self.spelling[unit, mentions[:1]] = _FIRST_MENTION
 
     def _spell_negation(self, unit: int, negated: int) -> None:
         stem = self.stems[negated]
@@ -111,27 +129,21 @@ class _Sentence:
             if bare != word and likeness(stem, bare) >= max(likeness(stem, word), 0.4):
                 self.spelling[unit, index] = 1
 
-    def _context(self) -> Scores:
-        """How well each token suits each unit, given where the other units probably are."""
-        positions = np.arange(len(self.words), dtype=np.float32)
-        closeness = 1 / (1 + np.abs(np.abs(positions[:, None] - positions) - 1) / 3)
-        related = np.maximum(self.links, 0.3 * np.minimum(self.links @ self.links, 1))
-        np.fill_diagonal(related, 0)
-        nearness = related @ self.belief @ closeness + 1e-6
-        for first, second in self.runs:
-            nearness[second, 1:] += 3 * self.belief[first, :-1]
-            nearness[first, :-1] += 3 * self.belief[second, 1:]
+    def _context(self, units: slice) -> Scores:
+        """How well each token suits these units, given where the others probably are."""
+        nearness = self.kinship[units] @ self.belief @ _closeness(len(self.words)) + 1e-6
+        nearness[:, 1:] += 3 * self.follows[units] @ self.belief[:, :-1]
+        nearness[:, :-1] += 3 * self.follows.T[units] @ self.belief[:, 1:]
         nearness /= nearness.max(axis=1, keepdims=True)
-        rivals = 1 - 0.9 * self.links
-        np.fill_diagonal(rivals, 0)
-        context: Scores = (_FARTHEST + (1 - _FARTHEST) * nearness) / (
-            1 + _CROWDING * (rivals @ self.belief) ** 2
+        rivals = (
+            self.belief.sum(axis=0) - self.belief[units] - 0.9 * self.links[units] @ self.belief
         )
+        context: Scores = (_FARTHEST + (1 - _FARTHEST) * nearness) / (1 + _CROWDING * rivals**2)
         return context
 
     def estimate(self, evidence: Scores) -> None:
         """The E step: how probably each unit belongs to each token."""
-        weights = (evidence * self._context()) ** 2
+        weights = (evidence * self._context(slice(None))) ** 2
         belief = weights / (weights.sum(axis=1, keepdims=True) + _NO_WORD**2)
         given = list(self.chosen)
         belief[given] = self.belief[given]
@@ -147,10 +159,7 @@ class _Sentence:
         for unit in np.argsort(-self.belief.max(axis=1), kind="stable").tolist():
             if unit in self.chosen:
                 continue
-            if self.belief[unit].max() > 0.98:
-                self.choose(unit, int(self.belief[unit].argmax()))
-                continue
-            scores = evidence[unit] * self._context()[unit]
+            scores = evidence[unit] * self._context(slice(unit, unit + 1))[0]
             if scores.max() > _NO_WORD:
                 self.choose(unit, int(scores.argmax()))
             else:
@@ -158,7 +167,8 @@ class _Sentence:
 
     def free_word(self, unit: int) -> int | None:
         """The best content word that has no node, if one stands by a neighbour's word."""
-        scores = self._context()[unit] * self.is_content * (self.belief.sum(axis=0) == 0)
+        free = self.is_content & (self.belief.sum(axis=0) == 0) & (self.spelling.max(axis=0) < 0.7)
+        scores = self._context(slice(unit, unit + 1))[0] * free
         return int(scores.argmax()) if scores.max() > 0.6 else None
 
     def placed_neighbours(self, unit: int) -> list[int]:
@@ -168,6 +178,14 @@ class _Sentence:
         around += np.flatnonzero(self.links[unit]).tolist()
         leaders = [other for other in self.leaders[unit] if other in self.chosen]
         return leaders or [other for other in around if other in self.chosen]
+
+
+@lru_cache(maxsize=128)
+def _closeness(length: int) -> Scores:
+    """For each pair of positions: 1 for neighbours, and less the farther apart they are."""
+    positions = np.arange(length, dtype=np.float32)
+    closeness: Scores = 1 / (1 + np.abs(np.abs(positions[:, None] - positions) - 1) / 3)
+    return closeness
 
 
 def _stem(node: Node) -> str:
@@ -220,10 +238,12 @@ class _Lexicon:
         pairs, inverse = np.unique(sentence.pairs, return_inverse=True)
         own = np.bincount(inverse.ravel(), sentence.counted.ravel(), len(pairs))
         elsewhere = np.maximum(self.counts[pairs] - own, 0) / (self.word_counts[pairs] + 1)
-        return np.minimum(elsewhere, 1).astype(np.float32)[inverse].reshape(sentence.pairs.shape)
+        shares: Scores = np.minimum(elsewhere, 1).astype(np.float32)[inverse]
+        return shares.reshape(sentence.pairs.shape)
 
     def evidence(self, sentence: _Sentence) -> Scores:
-        learnt = self.association(sentence) * np.where(sentence.is_content, 1, 0.3).astype("f")
+        learnt = self.association(sentence)
+        learnt[:, ~sentence.is_content] *= 0.3
         learnt[[bool(leaders) for leaders in sentence.leaders]] = 0
         return sentence.spelling + learnt
 

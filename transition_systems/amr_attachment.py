@@ -47,8 +47,6 @@ def likely_leaders(node: Node) -> list[Node]:
         return roles or [f for f in frames if not f.incoming and f not in node.graph.tops]
     if node.label in ("you", "we"):
         return [frame for frame in node.parents() if _is_imperative(frame)]
-    if node.label == "multi-sentence":
-        return node.children()[:1]
     return []
 
 

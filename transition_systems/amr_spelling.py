@@ -22,7 +22,8 @@ _WORDS = _table("""
     possible: can could may might perhaps maybe cannot ca able; obligate: must have has had;
     recommend: should ought shall; permit: may allow let; contrast: but however whereas while yet;
     cause: because so since therefore thus why hence due; infer: thus therefore;
-    resemble: like similar; and: & both; slash: /; ever: never; include: among;
+    resemble: like similar; other: al al.;
+    and: & et moreover furthermore additionally; slash: /; ever: never; include: among;
     have-concession: but although though however yet despite nevertheless still;
     have-condition: if unless; be-located-at: where; rate-entity: per every each;
     good: better best well; bad: worse worst; many: more most; much: more most;
@@ -86,6 +87,8 @@ def likeness(stem: str, word: str) -> float:
         return 0.0 if stem == "-" else 1.0
     if word in _WORDS.get(stem, ()):
         return 0.7
+    if stem in ("and", "or") and word in (",", ";", "/"):
+        return 0.1
     if not stem or not word:
         return 0.0
     if stem[-1].isdigit() and _NUMBER.fullmatch(stem):
@@ -100,7 +103,7 @@ def likeness(stem: str, word: str) -> float:
 
 
 def _shared_start(stem: str, word: str) -> float:
-    shared = len(commonprefix([stem, word]))
+    shared = len(commonprefix([stem, word]))  # noqa: RUF071 (words, not paths)
     whole = shared == len(stem) or (shared == len(stem) - 1 and stem[-1] in "ey")
     if whole and shared >= 2 and _ENDING.fullmatch(word[shared:]):
         return 0.9
