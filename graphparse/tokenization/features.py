@@ -39,7 +39,7 @@ def _describe(code: int) -> tuple[int, int]:
 
 
 def _powers(base: int, count: int) -> Hashes:
-    return np.cumprod(np.full(count, base, np.uint64))
+    return np.multiply.accumulate(np.full(count, base, np.uint64))
 
 
 class Characters:

@@ -51,6 +51,7 @@ def _token_pattern(split_hyphens: bool) -> regex.Pattern[str]:
         rf"{piece}(?:(?:[{joiners}]|(?<=\p{{Hebrew}})[\"״׳](?=\p{{Hebrew}})){piece})*+",
         rf"(?<![\w.])\.\d++|['’]\d0s\b|{_CLITIC}",
         r"[:;]-?[()DP](?!\w)|[.!?]++|-++|\*++|=++|``|''",
+        r"\p{Regional_Indicator}{1,2}",  # \X would count back through a row of flags.
         r"(?=[^\s\x1c-\x1f])(?:(?!\p{GCB=Prepend})\X|.)",  # All else that Python calls no space.
     ]
     return regex.compile("|".join(alternatives))
