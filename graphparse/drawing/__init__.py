@@ -100,9 +100,13 @@ def _figures(
     from graphparse.drawing.differences import compare
     from graphparse.metrics.pairing import pair_sentences
 
-    pairs = pair_sentences(list(_graphs(gold)), list(_graphs(graphs)))
-    for pair in _chosen(([pair.gold, pair.predicted] for pair in pairs), ids):
-        yield compare(*pair)
+    predictions = list(_graphs(graphs))
+    given = set(map(id, predictions))
+    pairs = pair_sentences(list(_graphs(gold)), predictions)
+    for wanted, found in _chosen(([pair.gold, pair.predicted] for pair in pairs), ids):
+        yield compare(
+            wanted, found if id(found) in given else Graph(text=wanted.text, id=wanted.id)
+        )
 
 
 def _chosen(groups: Iterable[list[Graph]], ids: Iterable[str] | None) -> Iterator[list[Graph]]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 
 from graphparse.drawing.panel import Panel, basic_tree, edge_text, words
+from graphparse.drawing.traversal import is_primary
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Node
 from graphparse.metrics.anchors import comparable_anchors
@@ -57,6 +58,8 @@ def _items(panel: Panel, place: Places, gold: Graph) -> Iterator[tuple[Hashable,
             elif anchored:
                 yield (node, name), Item(name, None, place[node], str(anchors[node]))
     for edge in graph.edges:
+        if panel.shape == "tree" and not (edge.remote or is_primary(edge)):
+            continue  # No parser predicts linkage, and no metric scores it.
         # As in UCCA's metric, a unit is right or wrong whatever its parent is.
         alone = panel.shape == "tree" and not edge.remote and place[edge.target]
         label = "+".join(sorted(edge_text(edge).replace("*", "+*").split("+")))

@@ -13,14 +13,14 @@ _LONGEST_STRING = 2_000  # Its reader refuses long ones, but joins strings with 
 
 
 def write_dot(figures: Iterable[list[Panel]]) -> Iterator[str]:
-    """A digraph for each figure, with a cluster for each panel."""
+    """A digraph for each figure, with its panels side by side."""
     for panels in figures:
-        lines = ["digraph {", "  newrank=true; node [shape=box, style=rounded];"]
+        lines = ["digraph {", "  node [shape=box, style=rounded];"]
         for number, panel in enumerate(panels):
             title = _quoted([panel.title, Label(printable(panel.graph.text))])
-            lines.append(f"  subgraph cluster_{number} {{\n    label={title}; peripheries=0;")
-            lines += [f"    {statement};" for statement in _statements(panel, f"g{number}")]
-            lines.append("  }")
+            # In a cluster, which could hold the title, Graphviz ignores the order of the words.
+            lines.append(f"  g{number} [shape=plaintext, label={title}];")
+            lines += [f"  {statement};" for statement in _statements(panel, f"g{number}")]
         yield "\n".join([*lines, "}\n"])
 
 
@@ -52,6 +52,8 @@ def _statements(panel: Panel, prefix: str) -> Iterator[str]:
     else:
         for node, name in names.items():
             yield f"{name} {_attributes(list(panel.node_labels(node).values()))}"
+    for node in graph.tops or graph.nodes[:1]:
+        yield f"{prefix} -> {names[node]} [style=invis]"
     for edge in graph.edges:
         attributes = _attributes([panel.edge_label(edge)], edge.remote)
         yield f"{names[edge.source]} -> {names[edge.target]} {attributes}"

@@ -28,7 +28,7 @@ def arrange(slots: list[Slot]) -> None:
     rows = _untangled(rows)
     for row in rows:
         _place(row, [0.0] * len(row))
-    for sweep in range(_SWEEPS + 1):
+    for sweep in range(_SWEEPS):
         for row in reversed(rows) if sweep % 2 else rows:
             near = ((s.below or s.above) if sweep % 2 else (s.above or s.below) for s in row)
             wishes = [median(n.x for n in ns or [s]) for s, ns in zip(row, near, strict=True)]

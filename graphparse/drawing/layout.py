@@ -34,5 +34,4 @@ def _titled(panel: Panel) -> Picture:
     picture = stack([heading, body] if heading.texts else [body], gap=12)
     if right_to_left(graph.text):
         picture.transform(0, 0, flip=-1)
-        picture.mirrored = True
     return picture

@@ -8,7 +8,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from graphparse.drawing.layers import Slot, arrange
-from graphparse.drawing.panel import SIGNS, Label, Panel
+from graphparse.drawing.panel import SIGNS, Label, Panel, Tone
 from graphparse.drawing.picture import LABEL_SIZE, Box, Line, Picture, Point, Text, text_width
 from graphparse.drawing.traversal import outward_edges, walk
 from graphparse.errors import GraphparseError
@@ -82,9 +82,8 @@ class _Diagram:
         ports: dict[tuple[Slot, Slot], Point] = {}
         for node, slot in self.slots.items():
             top, height = self.tops[slot.row], self._height(node)
-            tone = next((t.label.tone for t in self.texts[node] if t.label.tone in SIGNS), "plain")
-            if tone == "plain" and "constant" in node.properties:
-                tone = "faint"
+            usual: Tone = "faint" if "constant" in node.properties else "plain"
+            tone = next((t.label.tone for t in self.texts[node] if t.label.tone in SIGNS), usual)
             picture.boxes.append(Box(slot.x, top + height / 2, slot.width, height, tone))
             picture.texts += [Text(t.label, slot.x, top + t.y, t.size) for t in self.texts[node]]
             for others, y in (slot.above, top), (slot.below, top + height):

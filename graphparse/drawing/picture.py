@@ -68,6 +68,15 @@ class Text:
     size: float = LABEL_SIZE
     align: int = 0
     on_line: bool = False
+    mirrored: bool = False
+
+    @property
+    def backwards(self) -> bool:
+        """Whether to set it from the right, as even a lone bracket is in a Hebrew sentence."""
+        if self.on_line:  # A label such as obl:של keeps the direction of its Latin start.
+            return False
+        text = self.label.text
+        return right_to_left(text) or (self.mirrored and not any(map(str.isalnum, text)))
 
     @property
     def bounds(self) -> Bounds:
@@ -159,6 +168,8 @@ class Picture:
             box.x, box.y = flip * box.x + across, box.y + down
         for text in self.texts:
             text.x, text.y, text.align = flip * text.x + across, text.y + down, flip * text.align
+            text.mirrored ^= flip < 0
+        self.mirrored ^= flip < 0
 
 
 def stack(pictures: list[Picture], gap: float) -> Picture:

@@ -11,7 +11,6 @@ from graphparse.drawing.picture import (
     Picture,
     Point,
     Text,
-    right_to_left,
     stack,
     stroke_width,
 )
@@ -102,8 +101,7 @@ def _box(box: Box) -> str:
 
 
 def _text(text: Text) -> str:
-    # A label such as obl:של keeps the direction of its Latin start.
-    backwards = not text.on_line and right_to_left(text.label.text)
+    backwards = text.backwards
     anchor = ("middle", "end", "start")[-text.align if backwards else text.align]
     direction = ' direction="rtl"' * backwards
     return _rectangle(text, 'fill="white"') * text.on_line + (

@@ -24,7 +24,6 @@ _PREAMBLE = r"""\documentclass[tikz,border=6pt]{standalone}
   \usepackage{fontspec} % For other scripts, choose a font that has them with \setsansfont.
 \else
   \usepackage[T1]{fontenc}
-  \usepackage{helvet}
 \fi
 \begin{document}
 """

@@ -41,7 +41,8 @@ class _Tree:
         places: dict[int | Node, tuple[int, int]] = {i: (i, 1) for i in range(count)}
         near: dict[Node, int] = {}
         for node, edges in self.children.items():
-            linked = min((first.get(edge.target, count) for edge in node.outgoing), default=count)
+            targets = node.children("LR") or node.children()
+            linked = min((first.get(target, count) for target in targets), default=count)
             position = first.get(node, near.get(node, linked))
             near |= {edge.target: position for edge in edges}
             if not edges and not node.tokens:
@@ -59,11 +60,13 @@ class _Tree:
             reach = feet + [end for edge in edges for end in extent[edge.target]]
             extent[node] = min(reach), max(reach)
         heights = [0] * len(self.row)
-        for node in sorted(extent, key=lambda node: extent[node][1] - extent[node][0]):
+        linkages = {node for node in extent if node.children("LR") and not node.incoming}
+        for node in sorted(extent, key=lambda n: (n in linkages, extent[n][1] - extent[n][0])):
             left, right = self.bar[node]
             self.level[node] = 0
             if node.outgoing or left < right:
-                self.level[node] = 1 + max(heights[left : right + 1])
+                linked = [self.level.get(n, 0) for n in node.children() if node in linkages]
+                self.level[node] = 1 + max(heights[left : right + 1] + linked)
                 heights[left : right + 1] = [self.level[node]] * (right + 1 - left)
 
     def _width(self, edge: Edge) -> float:
@@ -132,7 +135,7 @@ class _Tree:
         picture.boxes.append(Box(x, y, 7, 7, filled=not is_implicit(node)))
         if left < right:
             picture.lines.append(Line([(self.x[left], y), (self.x[right], y)]))
-        for entry in (*node.tokens, *[node] * is_implicit(node)):
+        for entry in [node] if is_implicit(node) else node.tokens:
             foot = self.x[self.place[entry]]
             picture.lines.append(Line([(foot, y), (foot, _WORD_Y - 11)], "faint"))
         for edge in self.children[node]:
@@ -147,6 +150,8 @@ class _Tree:
         points = [(x, y), (x + (_HOOK if lane > x else -_HOOK), track), (lane, track)]
         points += [(lane, goal_y - down * _HOOK), (goal_x + 4 * side, goal_y - 2 * down)]
         label = self.panel.edge_label(edge)
+        if label.tone == "plain" and not edge.remote:  # Linkage only restates the tree.
+            label = Label(label.text, "faint")
         picture.lines.append(Line(points, label.tone, dashed=edge.remote, arrow=True))
         label_y = goal_y - _LABEL_RISE if down > 0 else track
         picture.texts.append(Text(label, lane, label_y, on_line=True))
