@@ -2,6 +2,8 @@
 
 import random
 
+import networkx
+
 from graphparse import Graph, Node
 from graphparse.ucca import is_primary
 
@@ -53,4 +55,9 @@ def _change_nodes(
             node.label = chance.choice(concepts)
             if chance.random() < 0.5:
                 graph.add_edge(node, graph.add_node(chance.choice(concepts)), "ARG1")
+    # PENMAN holds only connected graphs.
+    for component in networkx.weakly_connected_components(graph.to_networkx()):
+        nodes = [graph.nodes[index] for index in sorted(component)]
+        if graph.tops[0] not in nodes:
+            graph.add_edge(graph.tops[0], nodes[0], "ARG2")
     chance.shuffle(graph.nodes)

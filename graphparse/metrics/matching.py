@@ -180,9 +180,8 @@ class _Search:
             rows = np.arange(len(group_cells))
             needs = -np.ones(len(rows)), (rows, np.searchsorted(cells, group_cells))
             uses = np.ones(2 * count), (groups, np.tile(np.arange(count), 2))
-            blocks.append(
-                [sparse.coo_array(needs, (len(rows), len(cells))), sparse.coo_array(uses)]
-            )
+            parts = (needs, len(cells)), (uses, count)
+            blocks.append([sparse.coo_array(part, (len(rows), width)) for part, width in parts])
         matrix = sparse.bmat(blocks)
         once = sum(block.shape[0] for block, _ in blocks[:2])
         result = optimize.milp(

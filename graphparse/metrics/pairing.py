@@ -1,9 +1,8 @@
 """Which predicted graph belongs to which gold one, and which token to which."""
 
 import logging
-import textwrap
 from collections.abc import Hashable
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
 from graphparse.errors import GraphparseError
@@ -54,7 +53,7 @@ def _problem_by_id(gold: dict[Hashable, Graph], predicted: dict[Hashable, Graph]
         if key not in gold:
             return f"the predicted sentence {graph.id} is not in the gold"
         if not _same_text(gold[key], graph):
-            return _difference(f"sentence {graph.id}", gold[key], graph)
+            return _difference(called(graph), gold[key], graph)
     return None
 
 
@@ -72,7 +71,10 @@ def _blank(gold: Graph) -> Graph:
 
 
 def _problem_by_order(gold: list[Graph], predicted: list[Graph]) -> str | None:
+    gold_ids = {graph.id for graph in gold if graph.id}
     for number, (first, second) in enumerate(zip(gold, predicted, strict=False), 1):
+        if second.id != first.id and second.id in gold_ids and not (first.text and second.text):
+            return f"the predicted sentence {second.id} is out of order, and ids are not unique"
         if not _same_text(first, second):
             return _difference(f"sentence number {number}", first, second)
     if len(gold) != len(predicted):
@@ -96,14 +98,29 @@ def _spellings(graph: Graph) -> set[str]:
 
 
 def _difference(name: str, gold: Graph, predicted: Graph) -> str:
-    first, second = (textwrap.shorten(graph.text, 80) for graph in (gold, predicted))
+    texts = gold.text, predicted.text
+    agreed = sum(takewhile(bool, map(str.__eq__, *map(without_spaces, texts))))
+    first, second = (_excerpt(text, agreed) for text in texts)
     return f"{name} is {first!r} in the gold but {second!r} in the prediction"
+
+
+def _excerpt(text: str, place: int) -> str:
+    """The words around `place`, which counts the characters that are not spaces."""
+    words = text.split()
+    start = max(sum(end <= place for _, end in end_to_end(words)) - 4, 0)
+    return " ".join(
+        ["..."] * (start > 0) + words[start : start + 10] + ["..."] * (len(words) > start + 10)
+    )
+
+
+def called(graph: Graph) -> str:
+    """What a message calls a sentence."""
+    return f"sentence {graph.id}" if graph.id else "a sentence with no id"
 
 
 def mismatch(gold: Graph, predicted: Graph) -> GraphparseError:
     """The error for a pair whose tokens cannot be aligned."""
-    name = f"sentence {gold.id}" if gold.id else "a sentence"
-    return GraphparseError(f"the tokens do not match: {_difference(name, gold, predicted)}")
+    return GraphparseError(f"the tokens do not match: {_difference(called(gold), gold, predicted)}")
 
 
 def without_spaces(text: str) -> str:

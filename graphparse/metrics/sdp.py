@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Span
 from graphparse.metrics.comparison import Comparison, Counts, Item, overlap
-from graphparse.metrics.pairing import token_places
+from graphparse.metrics.pairing import called, token_places
 
 
 class Sdp(Comparison):
@@ -73,9 +73,7 @@ def _exact(counts: Counts) -> Counts:
 
 def _items(graph: Graph, places: list[Span]) -> Iterator[Item]:
     if not all(node.tokens for node in graph.nodes):
-        raise GraphparseError(
-            f"sentence {graph.id} has a node with no token, so sdp cannot score it"
-        )
+        raise GraphparseError(f"{called(graph)} has a node with no token, so sdp cannot score it")
     place = {n: (places[min(n.tokens)][0], places[max(n.tokens)][1]) for n in graph.nodes}
     for edge in graph.edges:
         yield Item("edges", place[edge.source], place[edge.target], edge.label)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from graphparse.graph import Graph
 from graphparse.metrics.comparison import Counts, Item, overlap
 from graphparse.metrics.matching import match
+from graphparse.metrics.pairing import called
 from graphparse.metrics.triples import MatchedComparison, normal_edge, variables
 
 logger = logging.getLogger(__name__)
@@ -19,7 +20,7 @@ class Smatch(MatchedComparison):
     parts = ("instances", "attributes", "relations", "tops")
 
     def __init__(self, gold: Graph, predicted: Graph) -> None:
-        self._id = gold.id
+        self._called = called(gold)
         self._written: list[list[Item]] = []
         super().__init__(gold, predicted)
 
@@ -36,8 +37,8 @@ class Smatch(MatchedComparison):
         gold, predicted = (list(dict.fromkeys(view(side))) for side in self._written)
         _, correct, slack = match(gold, predicted)
         if slack:
-            message = "sentence %s: the search for '%s' hit its limit; up to %d more may be correct"
-            logger.warning(message, self._id, name, slack)
+            message = "%s: the search for '%s' hit its limit; up to %d more may be correct"
+            logger.warning(message, self._called, name, slack)
         return Counts(len(gold), len(predicted), correct)
 
 

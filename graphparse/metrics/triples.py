@@ -7,6 +7,7 @@ from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Node
 from graphparse.metrics.comparison import Comparison, Item
 from graphparse.metrics.matching import match
+from graphparse.metrics.pairing import called
 
 
 class MatchedComparison(Comparison):
@@ -21,7 +22,7 @@ class MatchedComparison(Comparison):
         try:
             matched, _, self.slack = match(first, second)
         except GraphparseError as error:
-            raise GraphparseError(f"sentence {gold.id}: {error}") from None
+            raise GraphparseError(f"{called(gold)}: {error}") from None
         self._names = [_name(node) for graph in (gold, predicted) for node in variables(graph)]
         # Predicted nodes that match none are numbered after the gold ones.
         after_gold = len(variables(gold))

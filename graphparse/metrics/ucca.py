@@ -1,12 +1,15 @@
 """UCCA's DAG F1: units are the same if they cover the same words."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator
 
 from graphparse.graph import Graph
 from graphparse.metrics.comparison import HEADLINE, Comparison, Counts, Item, add_up
-from graphparse.metrics.pairing import token_places
+from graphparse.metrics.pairing import called, token_places
 from graphparse.metrics.ucca_normalisation import Passage
+
+logger = logging.getLogger(__name__)
 
 GROUPS = {
     "scene_elements": ("P", "S", "A", "D", "T"),
@@ -26,6 +29,9 @@ class DagF1(Comparison):
     parts = ("primary", "remote", "implicit")
 
     def items(self, gold: Graph, predicted: Graph) -> tuple[list[Item], list[Item]]:
+        if any("Coordinated_Main_Rel." in e.attributes for e in gold.edges + predicted.edges):
+            message = "%s has a coordinated main relation, which only the ucca package splits"
+            logger.warning(message, called(gold))
         places = token_places(gold, predicted)
         self._words = [
             (t.form, start) for t, (start, _) in zip(gold.tokens, places[0], strict=True)

@@ -122,6 +122,7 @@ class Passage:
         for edge in graph.edges:
             _join(units[edge.source], units[edge.target], edge.labels or ("",), edge.remote)
         self._root = units[graph.tops[0]] if graph.tops else Unit(0, "FN")
+        self._wrappers: set[Unit] = set()
         self._reattach_punctuation()
         self._walk()
         self._reattach_punctuation()
@@ -255,7 +256,8 @@ class Passage:
     def _rewrite(self, unit: Unit) -> None:
         if unit.kind != "FN":
             return
-        self._wrap_scene(unit)
+        if unit not in self._wrappers:  # An edge such as A+H would be wrapped without end.
+            self._wrap_scene(unit)
         current: Unit | None = unit
         for step in (self._lift_centre, self._lift_functions, self._lift_participant):
             current = current and step(current)  # A step that deletes a unit returns its parent.
@@ -267,6 +269,7 @@ class Passage:
         if (not unit.up or unit.children("H")) and (unit.is_scene() or unit.children("A")):
             inside = [link for link in unit.down if link.labels[0] not in _BESIDE_SCENES]
             scene = self._add(unit, "H", "FN")
+            self._wrappers.add(scene)
             for link in inside:
                 if _copy(link, scene, link.child):
                     _cut(link)

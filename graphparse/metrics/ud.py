@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from graphparse.graph import Graph, Node
 from graphparse.metrics.comparison import HEADLINE, Comparison, Counts, Item
-from graphparse.metrics.pairing import Pair, pair_sentences
+from graphparse.metrics.pairing import Pair, called, pair_sentences
 from graphparse.metrics.word_alignment import align_words, pair_by_characters
 
 logger = logging.getLogger(__name__)
@@ -43,8 +43,8 @@ def collapse(graph: Graph) -> list[Arc]:
             reach(head, f"{label}>{edge.label}", passed, edge.target)
             followed += 1
     if paths:
-        message = "sentence %s has over %d paths through empty nodes; only the shortest are scored"
-        logger.warning(message, graph.id, PATH_LIMIT)
+        message = "%s has over %d paths through empty nodes; only the shortest are scored"
+        logger.warning(message, called(graph), PATH_LIMIT)
     return list(arcs)
 
 
