@@ -73,7 +73,7 @@ def add_tree(graph: Graph, root: Branches) -> None:
     top = _define(graph, root, variables, branches)
     for order, (parent, role, target) in enumerate(branches):
         _add_branch(parent, role, target, variables).extra["order"] = order
-    if (top.id, top.label) == _STAND_IN and not top.incoming:
+    if ((top.id or "").rstrip("_"), top.label) == _STAND_IN and not top.incoming:
         graph.tops = top.children("top")
         graph.remove_node(top)
     else:
@@ -177,9 +177,12 @@ def _with_stand_in(graph: Graph) -> Graph:
         if node not in reached:
             parts.append(("part", node))
             _spanning_edges([node], reached)
-    for node in graph.nodes:
-        node.id = None if node.id == _STAND_IN[0] else node.id
-    root = graph.add_node(_STAND_IN[1], id=_STAND_IN[0])
+    # The variable must not be spelt like another, or like a constant.
+    taken = {name for n in graph.nodes for name in (n.id, n.label, *n.properties.values())}
+    variable = _STAND_IN[0]
+    while variable in taken:
+        variable += "_"
+    root = graph.add_node(_STAND_IN[1], id=variable)
     graph.tops = [root]
     for role, node in parts:
         graph.add_edge(root, node, role).extra["nests"] = True

@@ -12,32 +12,28 @@ from graphparse.converters.table import TOKEN_ARC, Notes, Row, Table
 from graphparse.errors import GraphparseError
 from graphparse.graph import Edge, Graph, Node
 
-_XML_VALUE = PercentCode(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_XML_NAME = PercentCode(
-    r"[^A-Za-z0-9_.-]|^[^A-Za-z]|_(?=[0-9A-F]{2})|^(?=(?i:xml)|(?:text|type|label|paragraph"
-    r"|paragraph_position|remote|implicit|uncertain|suggest)\Z)."
+# Notes whose names mean something to UCCA's tools, or to us, are written with x- before them.
+_TAKEN = re.compile(
+    r"x-.*|text|type|label|paragraph(_position)?|remote|implicit|uncertain|suggest", re.DOTALL
 )
 _CATEGORY = PercentCode(rf"[{CONTROL}]|^(?=(?:Terminal|LA|LR|U)\Z).")
 _TOP, _PART = "Top", "Part"
 
 
 def _as_attributes(notes: Notes, label: str | None = None) -> Notes:
-    attributes = coded(notes, lambda k: _XML_NAME.encode(k).replace("%", "_"), _XML_VALUE.encode)
-    return attributes if label is None else {"label": _XML_VALUE.encode(label), **attributes}
+    attributes = coded(notes, lambda key: f"x-{key}" if _TAKEN.fullmatch(key) else key)
+    return attributes if label is None else {"label": label, **attributes}
 
 
 def _as_row(form: str | None, attributes: Notes) -> Row:
-    notes = coded(attributes, str, _XML_VALUE.decode)
+    notes = dict(attributes)
     label = notes.pop("label", None)
-    names = coded(notes, lambda key: _XML_NAME.decode(re.sub(r"_(?=[0-9A-F]{2})", "%", key)))
-    return Row(form and _XML_VALUE.decode(form), label, names)
+    return Row(form, label, coded(notes, lambda key: key.removeprefix("x-")))
 
 
 def embed(table: Table) -> Graph:
     """The graph for the writer."""
-    if _XML_VALUE.encode(table.text) != table.text:
-        table.notes["Text"], table.text = table.text, ""
-    graph = sentence_for(table, [_XML_VALUE.encode(row.form or "") for row in table.words], "ucca")
+    graph = sentence_for(table, [row.form or "" for row in table.words], "ucca")
     graph.metadata = _as_attributes(table.notes)
     root, nodes = graph.add_node(top=True), {}
     for index, row in enumerate(table.rows):

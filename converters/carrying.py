@@ -48,7 +48,7 @@ def sentence_for(table: Table, forms: Iterable[str], framework: str | None) -> G
     """A graph without nodes. Where its text cannot be the table's, that becomes a note."""
     graph = Graph([Token(form, 0, 0) for form in forms], framework=framework, id=table.id)
     if not place(graph, table.text):
-        table.notes.setdefault("Text", table.text)
+        table.notes["Text"] = table.text
         place_in_own_text(graph)
     return graph
 

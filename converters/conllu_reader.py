@@ -23,10 +23,10 @@ NO_TOKENS = "NoTokens=Yes"
 """The MISC of the one row that stands in for the words of a graph that has none."""
 EXACT_TEXT = "text_exact"
 """The comment that holds, as a JSON string, a text that `# text` cannot."""
+SINGLE_KEYS = ("sent_id", "text", EXACT_TEXT)
 
 _ID, _FORM, _DEPS, _MISC = 0, 1, 8, 9
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
-_FIRST_IDS = ("1\t", "1-", "0.1\t")
 
 Row = list[str]
 
@@ -56,13 +56,16 @@ def read(source: Source) -> Iterator[Graph]:
 
 
 def comment_fields(comments: list[str]) -> dict[str, str]:
-    """The `key = value` comments, and `newdoc` and `newpar`. A repeated key has its last value."""
-    fields = {}
+    """The comments by key. A repeated key has a line for each value; free text is a bare key."""
+    fields: dict[str, str] = {}
     for comment in comments:
         key, equals, value = comment[1:].partition("=")
-        key = key.strip()
-        if (equals and key) or key in ("newdoc", "newpar"):
-            fields[key] = value.strip(" \t")
+        key, value = key.strip(), value.strip(" \t")
+        if key in SINGLE_KEYS:
+            if equals:
+                fields[key] = value
+        elif key:
+            fields[key] = f"{fields[key]}\n{value}" if key in fields else value
     return fields
 
 
@@ -77,10 +80,6 @@ def _blocks(source: Source) -> Iterator[tuple[int, list[str], list[Row]]]:
             row = line.rstrip(" \t").split("\t")
             if len(row) != 10 or columns:
                 row = _standard_row(row, columns, source.name, number)
-            # A file joined to one that lacks its last blank line starts again from 1.
-            if rows and line.startswith(_FIRST_IDS) and rows[-1][_ID][:2] not in ("1-", "0."):
-                yield number - len(rows), comments, rows
-                comments, rows = [], []
             rows.append(row)
             continue
         if rows or (comments and line[:1] != "#"):
@@ -224,7 +223,8 @@ class _Sentence:
         elif kind == "." and first == count:
             self.empty.append(row)
         else:
-            raise self._error(f"expected ID {count + 1}, found '{row[_ID]}'", row)
+            hint = "; is a blank line missing before it?" if row[_ID] == "1" else ""
+            raise self._error(f"expected ID {count + 1}, found '{row[_ID][:20]}'{hint}", row)
 
     def _read_edges(self) -> None:
         graph, edges = self.result, self.result.edges

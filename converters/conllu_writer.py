@@ -12,6 +12,7 @@ from typing import TextIO
 from graphparse.converters.conllu_reader import (
     EXACT_TEXT,
     NO_TOKENS,
+    SINGLE_KEYS,
     Original,
     comment_fields,
 )
@@ -20,6 +21,7 @@ from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, MultiwordToken, Node, Token, Value
 
 _BREAK = re.compile(r"[\t-\r\x1c-\x1e\x85\u2028\u2029\0]")
+_RANKS = {"newdoc": 0, "newdoc id": 0, "newpar": 1, "newpar id": 1, "sent_id": 2, "text": 3}
 
 Address = tuple[int, int]
 """A row's ID: (3, 0) is the third word, (3, 1) the empty node after it, and (0, 0) the root."""
@@ -65,19 +67,14 @@ def _comments(graph: Graph, number: int, original: Original | None, as_read: boo
             comments.append(line)
         elif key in new:
             comments.append(_comment(key, new.pop(key)))
-    added = sorted((key for key in new if key not in old), key=_comment_rank)
+    added = sorted((key for key in new if key not in old), key=lambda key: _RANKS.get(key, 4))
     return comments + [_comment(key, new[key]) for key in added]
 
 
-def _comment_rank(key: str) -> int:
-    return {"newdoc": 0, "newdoc id": 0, "newpar": 1, "newpar id": 1, "sent_id": 2, "text": 3}.get(
-        key, 4
-    )
-
-
 def _comment(key: str, value: str) -> str:
-    bare = not value and key in ("newdoc", "newpar")
-    return _BREAK.sub(" ", f"# {key}" if bare else f"# {key} = {value}".rstrip(" "))
+    values = [value] if key in SINGLE_KEYS else value.split("\n")
+    lines = (f"# {key} = {one}" if one or key in SINGLE_KEYS else f"# {key}" for one in values)
+    return "\n".join(_BREAK.sub(" ", line).rstrip(" ") for line in lines)
 
 
 def _plain_text(graph: Graph) -> str:

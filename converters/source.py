@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
-import lzma
 import sys
-import zlib
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -67,7 +65,9 @@ class Source:
                 try:
                     with xopen(file, "rb", threads=0) as stream:
                         yield stream
-                except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+                except GraphparseError:
+                    raise
+                except Exception as error:  # Each decompressor has errors of its own.
                     raise FormatError(f"damaged file: {error}", self.name) from None
 
     def lines(self) -> Generator[tuple[int, str], None, None]:
@@ -78,8 +78,8 @@ class Source:
             text = io.TextIOWrapper(stream, encoding)
             try:
                 for number, line in enumerate(text, 1):
-                    if "\0" in line:
-                        raise FormatError(f"a NUL character; if text, {advice}", self.name, number)
+                    if number == 1 and 3 * line.count("\0") >= len(line):  # As in UTF-16.
+                        raise FormatError(f"not {encoding}; {advice}", self.name, number)
                     yield number, line.rstrip("\n").lstrip(BOM)
             except UnicodeError as error:
                 if isinstance(error, UnicodeDecodeError):  # Decoding runs ahead of the lines.

@@ -12,69 +12,67 @@ from lxml import etree
 
 from graphparse.converters import folders, offsets
 from graphparse.converters.source import Source
+from graphparse.converters.ucca_xml_conventions import (
+    REMARKS,
+    ROOT_ID,
+    SUPPLIED,
+    TERMINAL,
+    TEXT,
+    VALUE_CODE,
+    decode_name,
+    unit_type,
+    usual_attributes,
+)
 from graphparse.errors import FormatError
 from graphparse.graph import Edge, Graph, Node, Token, Value
 from graphparse.ucca.units import is_implicit
 
 Element = etree._Element
 
-ROOT_ID = "1.1"
-TERMINAL = "Terminal"
-TEXT = "exact_text"
-"""The passage's `<extra>` that holds its text, where that is not the tokens with spaces."""
-SUPPLIED = "supplied"
-"""The passage's `<extra>` that names the attributes of tokens that the writer made up."""
-
 _FLAGS = ("remote", "implicit", "uncertain", "suggest")
+_NOTHING = re.compile(rb"(?:[\s\0]|\xef\xbb\xbf|<!--.*?-->)*+", re.DOTALL)
 
 
 def read(source: Source) -> Iterator[Graph]:
     """A graph for each passage of a file, a folder or an archive."""
     for file in folders.files(source, ".xml"):
-        try:
-            for passage in _passages(file):
-                yield _Passage(file.name).graph(passage)
-        except etree.XMLSyntaxError as error:
-            cause = re.sub(r",? line \d+, column \d+$", "", " ".join(error.msg.split()))
-            if "encoding" in cause.lower():
-                cause += "; name the file's encoding with --encoding (encoding= in Python)"
-            raise FormatError(f"bad XML: {cause}", file.name, error.lineno) from None
+        yield from _graphs(file)
 
 
-def unit_type(node: Node) -> str:
-    """What the XML calls a unit: LKG (linkage), PNCT (punctuation) or FN."""
-    for edge in node.outgoing:
-        if edge.labels in (("LA",), ("LR",)):
-            return "LKG"
-    for edge in node.incoming:
-        if edge.labels == ("U",) and not edge.remote:
-            return "PNCT"
-    return "FN"
-
-
-def _passages(source: Source) -> Iterator[Element]:
-    """Each `<root>`, whether alone, inside `<passages>`, or in files joined end to end."""
-    parser, lines = None, 0
-    for piece in _pieces(source):
-        if parser is None:
-            body = piece.lstrip()
-            lines += piece.count(b"\n", 0, len(piece) - len(body))
-            if not body.removeprefix(b"\xef\xbb\xbf").strip():
-                continue
-            parser, piece = _parser(source), body
-        parser.feed(piece)
-        for _, passage in parser.read_events():
-            yield passage
-            if (parent := passage.getparent()) is None:
-                parser.close()
-                parser = None
-            else:
-                parent.remove(passage)
-    if parser is not None:
-        top = parser.close()
-        if top.tag != "passages" or len(top):
+def _graphs(source: Source) -> Iterator[Graph]:
+    """One for each `<root>`, whether alone, inside `<passages>`, or in files joined end to end."""
+    parser, lines, skipped = None, 0, 0
+    try:
+        for piece in _pieces(source):
+            lines += piece.count(b"\n")
+            if parser is None:
+                if _NOTHING.fullmatch(piece):
+                    continue
+                parser, piece = _parser(source), piece.lstrip()
+                skipped = lines - piece.count(b"\n")
+            parser.feed(piece)
+            _refuse_hidden_errors(parser)
+            for _, passage in parser.read_events():
+                yield _Passage(source.name, skipped).graph(passage)
+                if (parent := passage.getparent()) is None:
+                    parser = None
+                else:
+                    parent.remove(passage)
+        if parser is not None and ((top := parser.close()).tag != "passages" or len(top)):
             cause = f"not UCCA's standard XML: found <{top.tag}> where <root> should be"
-            raise FormatError(cause, source.name, top.sourceline)
+            raise FormatError(cause, source.name, skipped + top.sourceline)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r",? line \d+, column \d+$", "", " ".join(error.msg.split()))
+        if "encoding" in cause.lower():
+            cause += "; name the file's encoding with --encoding (encoding= in Python)"
+        raise FormatError(f"bad XML: {cause}", source.name, skipped + (error.lineno or 1)) from None
+
+
+def _refuse_hidden_errors(parser: Any) -> None:
+    """When it resolves no entities, lxml only logs an unknown one, and drops it from the text."""
+    for entry in parser.feed_error_log:
+        if "UNDECLARED_ENTITY" in entry.type_name:
+            raise etree.XMLSyntaxError(entry.message, entry.type, entry.line, entry.column)
 
 
 def _parser(source: Source) -> Any:
@@ -105,10 +103,22 @@ def _cut(chunk: bytes) -> list[bytes]:
     return [passage + b"</root>" for passage in passages] + [rest]
 
 
-def _typed(attributes: list[tuple[str, str]]) -> dict[str, Value]:
+def _decoded(attributes: dict[str, str]) -> dict[str, str]:
+    return {decode_name(name): VALUE_CODE.decode(value) for name, value in attributes.items()}
+
+
+def _drop_supplied(graph: Graph, names: list[str]) -> None:
+    """Remove the attributes that the writer made up, except where they have been edited."""
+    for token, usual in zip(graph.tokens, usual_attributes(graph) if names else (), strict=False):
+        for name in names:
+            if token.properties.get(name) == usual.get(name):
+                token.properties.pop(name, None)
+
+
+def _typed(attributes: dict[str, str]) -> dict[str, Value]:
     """Attributes with flags as True, or left out if false."""
     typed: dict[str, Value] = {}
-    for name, value in attributes:
+    for name, value in _decoded(attributes).items():
         if name not in _FLAGS:
             typed[name] = value
         elif value.strip().lower() in ("true", "1"):
@@ -119,20 +129,21 @@ def _typed(attributes: list[tuple[str, str]]) -> dict[str, Value]:
 class _Passage:
     """One `<root>` element, on its way to a graph."""
 
-    def __init__(self, file: str) -> None:
-        self.file = file
+    def __init__(self, file: str, skipped_lines: int) -> None:
+        self.file, self.skipped_lines = file, skipped_lines
         self.result = Graph(framework="ucca")
         self.terminals: dict[str | None, int] = {}
         self.details: dict[str, Any] = {"layers": {}, "tokens": {}}
 
     def graph(self, passage: Element) -> Graph:
         graph, details = self.result, self.details
-        if (doctype := passage.getroottree().docinfo.internalDTD) and doctype.entities():
-            raise self._error("XML entities are not resolved; write the text out", passage)
+        doctype = passage.getroottree().docinfo.internalDTD
+        if doctype is not None and (doctype.entities() or doctype.system_url):
+            raise self._error("entities and outside DTDs are not resolved", passage)
         details["root"] = dict(passage.items())
         graph.id = details["root"].pop("passageID", None)
         layers, own = self._parts(passage, "layer")
-        graph.metadata, details["extra"] = own.get("attributes", {}), own.get("extra", {})
+        graph.metadata, details["extra"] = _decoded(own.get("attributes", {})), own.get("extra", {})
         nodes = {}
         for layer in layers:
             name = layer.get("layerID")
@@ -143,16 +154,15 @@ class _Passage:
             raise self._error("not UCCA's standard XML: layer 0 is missing", passage)
         self._read_tokens(nodes["0"])
         self._read_units(nodes.get("1", []))
-        if not offsets.place(graph, details["extra"].pop(TEXT, None)):
+        text = details["extra"].pop(TEXT, None)
+        if not offsets.place(graph, text and VALUE_CODE.decode(text)):
             offsets.place(graph, " ".join([token.form for token in graph.tokens]))
-        for name in details["extra"].pop(SUPPLIED, "").split():
-            for token in graph.tokens:
-                token.properties.pop(name, None)
+        _drop_supplied(graph, details["extra"].pop(SUPPLIED, "").split())
         graph.extra["ucca-xml"] = details
         return graph
 
     def _error(self, cause: str, element: Element) -> FormatError:
-        return FormatError(cause, self.file, element.sourceline)
+        return FormatError(cause, self.file, self.skipped_lines + (element.sourceline or 0))
 
     def _parts(self, element: Element, tag: str) -> tuple[list[Element], dict[str, Any]]:
         """The children named `tag`, and the content of `<attributes>` and `<extra>`."""
@@ -177,6 +187,8 @@ class _Passage:
             properties = own.get("attributes", {})
             if "text" not in properties or self.terminals.setdefault(ids[index], index) != index:
                 raise self._error(f"token '{ids[index]}' needs text and an ID of its own", element)
+            if len(properties) > 3 or "%" in properties["text"]:
+                properties = _decoded(properties)
             if kind := element.get("type"):
                 properties["type"] = kind
             form = properties.pop("text")
@@ -193,7 +205,9 @@ class _Passage:
             if name is None or name in units or name in self.terminals:
                 raise self._error(f"unit '{name}' needs an ID of its own", element)
             edges, own = self._parts(element, "edge")
-            properties = _typed(own.pop("attributes").items()) if "attributes" in own else {}
+            properties = _typed(own.pop("attributes")) if "attributes" in own else {}
+            if "extra" in own and own["extra"].get(REMARKS):
+                properties[REMARKS] = VALUE_CODE.decode(own["extra"].pop(REMARKS))
             units[name] = node = Node(graph, None, (), (), properties, None, name, own, [], [])
             pending.append((node, edges, element.get("type", "FN")))
         graph.nodes = list(units.values())
@@ -217,7 +231,7 @@ class _Passage:
             labels = tuple([category.get("tag") for category in categories])
             if kind != labels[0]:
                 own["type"] = kind
-        attributes = _typed(own.pop("attributes").items()) if "attributes" in own else {}
+        attributes = _typed(own.pop("attributes")) if "attributes" in own else {}
         target = units.get(name)
         if target is not None and None not in labels:
             edge = Edge(source, target, labels, attributes, own)

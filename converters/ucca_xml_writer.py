@@ -2,23 +2,26 @@
 
 import itertools
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
 from lxml import etree
 
-from graphparse.converters.ucca_xml_reader import (
+from graphparse.converters.ucca_xml_conventions import (
+    REMARKS,
     ROOT_ID,
     SUPPLIED,
     TERMINAL,
     TEXT,
-    Element,
+    VALUE_CODE,
+    encode_name,
     unit_type,
+    usual_attributes,
 )
+from graphparse.converters.ucca_xml_conventions import token_type as token_type
+from graphparse.converters.ucca_xml_reader import Element
 from graphparse.errors import GraphparseError
-from graphparse.graph import Graph, Node, Token, Value
+from graphparse.graph import Graph, Node, Value
 from graphparse.ucca.units import is_implicit
 
 
@@ -32,15 +35,6 @@ def write(graphs: Iterable[Graph], stream: TextIO) -> None:
         stream.writelines(first)
 
 
-def token_type(token: Token) -> str:
-    """`Word` or `Punctuation`: the token's own `type`, or else what its characters say."""
-    if "type" in token.properties:
-        return token.properties["type"]
-    # Quotes are often typed as `` and '', and Unicode files the first under symbols.
-    marks = (unicodedata.category(char)[0] == "P" or char == "`" for char in token.form)
-    return "Punctuation" if token.form and all(marks) else "Word"
-
-
 def _serialised(graph: Graph, number: int) -> str:
     name = str(number) if graph.id is None else graph.id
     try:
@@ -50,7 +44,8 @@ def _serialised(graph: Graph, number: int) -> str:
 
 
 def _describe(element: Element, attributes: Mapping[str, Value], extra: Any = None) -> Element:
-    etree.SubElement(element, "attributes", {key: str(value) for key, value in attributes.items()})
+    coded = {encode_name(key): VALUE_CODE.encode(str(value)) for key, value in attributes.items()}
+    etree.SubElement(element, "attributes", coded)
     if extra:
         etree.SubElement(element, "extra", extra)
     return element
@@ -60,7 +55,7 @@ def _passage(graph: Graph, name: str) -> Element:
     details = graph.extra.get("ucca-xml", {})
     extra = dict(details.get("extra", {}))
     if graph.text != " ".join(token.form for token in graph.tokens):
-        extra[TEXT] = graph.text
+        extra[TEXT] = VALUE_CODE.encode(graph.text)
     present = {key for token in graph.tokens for key in token.properties}
     supplied = [key for key in ("type", "paragraph", "paragraph_position") if key not in present]
     if supplied and graph.tokens:
@@ -84,15 +79,11 @@ def _layer(passage: Element, name: str, layers: dict[str, Any]) -> Element:
 
 
 def _write_tokens(graph: Graph, layer: Element, extras: dict[int, tuple[str, Any]]) -> None:
-    paragraph, sizes = "1", Counter[str]()
-    for index, token in enumerate(graph.tokens):
-        paragraph = token.properties.get("paragraph", paragraph)
-        sizes[paragraph] += 1
-        place = {"paragraph": paragraph, "paragraph_position": str(sizes[paragraph])}
-        attributes = {**place, **token.properties, "text": token.form}
-        attributes.pop("type", None)
+    for index, (token, usual) in enumerate(zip(graph.tokens, usual_attributes(graph), strict=True)):
+        attributes = usual | token.properties | {"text": token.form}
+        kind = attributes.pop("type")
         form, extra = extras.get(index, (None, None))
-        element = etree.SubElement(layer, "node", ID=f"0.{index + 1}", type=token_type(token))
+        element = etree.SubElement(layer, "node", ID=f"0.{index + 1}", type=kind)
         _describe(element, attributes, extra if form == token.form else None)
 
 
@@ -112,8 +103,13 @@ def _write_unit(node: Node, layer: Element, ids: dict[Node, str], categories: bo
     if node.extra.get("type", (None,))[0] == kind:
         kind = node.extra["type"][1]
     element = etree.SubElement(layer, "node", ID=ids[node], type=kind)
-    flag = {"implicit": True} if node.extra.get("implicit", implicit) and not node.tokens else {}
-    _describe(element, flag | node.properties, node.extra.get("extra"))
+    flag: dict[str, Value] = (
+        {"implicit": True} if node.extra.get("implicit", implicit) and not node.tokens else {}
+    )
+    attributes, extra = flag | node.properties, dict(node.extra.get("extra", ()))
+    if attributes.get(REMARKS) and isinstance(attributes[REMARKS], str):
+        extra[REMARKS] = VALUE_CODE.encode(str(attributes.pop(REMARKS)))
+    _describe(element, attributes, extra)
     for index in node.tokens:
         attributes, own = node.extra.get("terminals", {}).get(index, ({}, {}))
         _write_edge(element, f"0.{index + 1}", (TERMINAL,), attributes, own, categories)
