@@ -21,7 +21,7 @@ from graphparse.errors import GraphparseError
 from graphparse.metrics.comparison import Item, overlap
 
 SIZE_LIMIT = 10_000_000
-"""The most pairs of nodes and of like-labelled edges in a problem. Bio AMR reaches 14,000."""
+"""The most pairs of nodes and of like-labelled edges in a problem."""
 
 RELAXATION_STEPS = 300
 RELAXATION_WORK = 30_000_000
@@ -176,6 +176,7 @@ class _Search:
         cells = np.union1d(np.flatnonzero(self.reward), self.ends)
         count = self.ends.shape[1]
         blocks = [[_membership(nodes), None] for nodes in np.divmod(cells, self.shape[1])]
+        once = sparse.vstack([block for block, _ in blocks]).shape[0]  # A node is matched once.
         for groups, group_cells in map(self._rivals, (0, 1)):
             rows = np.arange(len(group_cells))
             needs = -np.ones(len(rows)), (rows, np.searchsorted(cells, group_cells))
@@ -183,7 +184,6 @@ class _Search:
             parts = (needs, len(cells)), (uses, count)
             blocks.append([sparse.coo_array(part, (len(rows), width)) for part, width in parts])
         matrix = sparse.bmat(blocks)
-        once = sum(block.shape[0] for block, _ in blocks[:2])
         result = optimize.milp(
             -np.concatenate([self.reward[cells], np.ones(count)]),
             integrality=np.ones(len(cells) + count),

@@ -63,7 +63,7 @@ def _paired_tables(first: Score, second: Score, part: str) -> tuple[Table, Table
     starts = [list(accumulate((s.size for s in x.sentences), initial=0)) for x in (first, second)]
     if first.metric != second.metric or texts[0] != texts[1] or starts[0][-1] != starts[1][-1]:
         raise GraphparseError("a paired test needs two scores with the same gold and metric")
-    shared = np.intersect1d(*starts)[:-1]
+    shared = np.intersect1d(starts[0], starts[1])[:-1]
     ours, theirs = (
         np.add.reduceat(_table(score, part), np.searchsorted(own, shared))
         for score, own in zip((first, second), starts, strict=True)

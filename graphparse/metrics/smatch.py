@@ -1,4 +1,4 @@
-"""Smatch for AMR, with the breakdown of Damonte, Cohen and Satta (2017)."""
+"""Smatch for AMR, with the breakdown of Marco Damonte's amr-evaluation."""
 
 import logging
 import re

@@ -55,7 +55,7 @@ class DagF1(Comparison):
         wanted, found, *matches = (
             [part for part, _ in places] for places in (gold, predicted, labelled, shared)
         )
-        counts = {}
+        counts: dict[str, Counts] = {}
         for total, suffix, right in zip(
             (HEADLINE, "unlabelled"), ("", "_unlabelled"), matches, strict=True
         ):

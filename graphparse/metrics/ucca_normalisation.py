@@ -13,8 +13,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from operator import attrgetter
 
-from graphparse.converters.ucca_xml_reader import unit_type
-from graphparse.converters.ucca_xml_writer import token_type
+from graphparse.converters.ucca_xml_conventions import token_type, unit_type
 from graphparse.graph import Graph, Node, Span
 from graphparse.ucca import is_implicit
 
@@ -168,7 +167,8 @@ class Passage:
         """Reattach function units at the top, leaving their parents in place even if empty."""
         root = next(iter(self._roots()), self._root)
         for link in links:
-            _cut(link)
+            # Of two links between the same units the official scorer cuts the first, even a remote.
+            _cut(next(other for other in link.parent.down if other.child is link.child))
             _join(root, link.child, ("F",))
 
     def _roots(self) -> list[Unit]:

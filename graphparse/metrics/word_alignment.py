@@ -80,7 +80,8 @@ def align_words(gold: Graph, predicted: Graph) -> dict[int, int]:
     if _characters(gold) != _characters(predicted):
         raise mismatch(gold, predicted)
     first, second = _words(gold), _words(predicted)
-    aligned, i, j = {}, 0, 0
+    aligned: dict[int, int] = {}
+    i = j = 0
     while i < len(first) and j < len(second):
         if first[i].in_multiword or second[j].in_multiword:
             left, right = _multiword_region(first, second, i, j)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graphparse.cli import Plugins
+from graphparse.cli.options import Encoding, FromFormat
 from graphparse.errors import GraphparseError
 
 if TYPE_CHECKING:
@@ -48,13 +49,11 @@ def command(
     part: Annotated[
         str, typer.Option(help="The part for the interval, the test, and rows of counts.")
     ] = "all",
-    format: Annotated[
-        str | None, typer.Option("--from", help="The files' format. By default from their names.")
-    ] = None,
+    format: FromFormat = None,
     framework: Annotated[
         str | None, typer.Option("--framework", "-f", help="For files that do not state theirs.")
     ] = None,
-    encoding: Annotated[str | None, typer.Option(help="The files' encoding, if not UTF-8.")] = None,
+    encoding: Encoding = None,
     plugin: Plugins = None,
 ) -> None:
     """Score predicted graphs against gold, or compare two systems."""
