@@ -9,10 +9,7 @@ from pathlib import Path
 
 import graphparse
 from graphparse.corpora import data_folder
-from graphparse.sentences import tokenize_missing
-from graphparse.tokenization import Tokenizer
-from graphparse.transition_systems import make_system
-from graphparse.transition_systems.replay import derive_all, matches_gold, rebuild
+from graphparse.transition_systems import replay
 
 
 def corpora(data: Path) -> Iterator[tuple[str, str, list[Path]]]:
@@ -38,22 +35,17 @@ def corpora(data: Path) -> Iterator[tuple[str, str, list[Path]]]:
 
 def row(framework: str, name: str, files: list[Path]) -> str:
     graphs = [graph for path in files for graph in graphparse.read(path, framework=framework)]
-    tokenize_missing(graphs, Tokenizer())
-    system = make_system(framework)
-    machine, outcomes = derive_all(system, graphs)
-    steps, missed = 0, []
-    for graph, outcome in outcomes:
-        if isinstance(outcome, graphparse.GraphparseError):
-            missed.append(f"{graph.id} ({outcome})")
-            continue
-        steps += len(outcome.moves)
-        if not matches_gold(system, rebuild(system, graph, outcome), graph):
-            missed.append(str(graph.id))
-    words = sum(len(graph.tokens) for graph in graphs)
-    cells = framework, name, f"{len(graphs):,}", f"{len(graphs) - len(missed):,}"
-    return " | ".join(
-        ["", *cells, f"{steps / words:.1f}", f"{len(machine.labels):,}", ", ".join(missed[:8]), ""]
-    ).strip()
+    texts = {graph.id: graph.text for graph in graphs if graph.text}
+    for graph in graphs:  # One EDS file repeats another's graphs, and has no sentences of its own.
+        graph.text = graph.text or texts.get(graph.id, "")
+    steps, words, labels, missed = 0, 0, 0, []
+    for result in replay(graphs, framework):
+        steps, words = steps + len(result), words + len(result.gold.tokens)
+        labels = len(result.machine.labels)
+        if not result.is_exact:
+            missed.append(f"{result.gold.id} ({result.error})" if result.error else result.gold.id)
+    counts = f"{len(graphs):,} | {len(graphs) - len(missed):,} | {steps / words:.1f} | {labels:,}"
+    return f"| {framework} | {name} | {counts} | {', '.join(map(str, missed[:8]))} |"
 
 
 if __name__ == "__main__":

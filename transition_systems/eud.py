@@ -101,7 +101,10 @@ class EudSystem(System):
             node = ops.on_stack(state, int(action == REDUCE_1))
             return node > ROOT and ops.has_ancestor(state, node, NONE)
         if action == NODE:
-            return ops.has_room_for_node(state)
+            # UD's own tools read ids as decimals, and cannot tell 1.10 from 1.1.
+            ninth_back = state.nodes[max(state.counts.nodes - 9, ROOT)]
+            is_full = ninth_back.made_by == NODE and ninth_back.anchor == state.counts.last_word
+            return ops.has_room_for_node(state) and not is_full
         if action in (LEFT_EDGE, RIGHT_EDGE):
             head, dependent = ends_of(state, action)
             if head == NONE or dependent <= ROOT:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from graphparse import ucca
-from graphparse.converters.ucca_xml_writer import token_type
+from graphparse.converters.ucca_xml_conventions import token_type
+from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Node, Token
 from graphparse.transition_systems import state as ops
 from graphparse.transition_systems.actions import (
@@ -69,6 +70,8 @@ class UccaSystem(System):
     oracle = staticmethod(stack_oracle)
 
     def lower(self, graph: Graph) -> Skeleton:
+        if graph.tokens and not graph.edges and not any(top.tokens for top in graph.tops):
+            raise GraphparseError("it has no annotation")
         skeleton = Skeleton()
         units = [node for node in graph.nodes if not ucca.is_linkage(node)]
         number = dict.fromkeys(graph.tops[:1], ROOT)

@@ -12,14 +12,15 @@ from graphparse.graph import Graph
 from graphparse.network import Inventory, Scorer
 from graphparse.network.lexicon import LexicalClassifier
 from graphparse.sentences import bare_sentence
-from graphparse.transition_systems import Label, System
+from graphparse.transition_systems import Label, Skeleton, System
 from graphparse.transition_systems.actions import NONE
 from graphparse.transition_systems.machine import Derivation
-from graphparse.transition_systems.replay import derive_all
+from graphparse.transition_systems.derivations import derive_all
 from graphparse.transition_systems.state import Integers
 
 logger = logging.getLogger(__name__)
 
+_MAX_NAMED = 10
 _MAX_VALUES = 300
 """A feature tells this many values apart. Labels are numbered by frequency, so rare ones share."""
 
@@ -38,18 +39,18 @@ class TrainingSet:
     """The examples of the graphs that `system` can derive. The others are named in the log."""
 
     def __init__(self, system: System, graphs: Sequence[Graph], inputs: Sequence[str]) -> None:
-        self.machine, outcomes = derive_all(system, [graph for graph in graphs if graph.tokens])
+        self.machine, replays = derive_all(system, [graph for graph in graphs if graph.tokens])
         derived: list[tuple[Graph, Derivation]] = []
         self.left_out = 0
-        for graph, outcome in outcomes:
-            if isinstance(outcome, GraphparseError):
+        for replay in replays:
+            graph, steps = replay.gold, replay.derivation
+            if steps is None:
                 self.left_out += 1
-                if self.left_out <= 10:
-                    logger.warning("left out %s: %s", graph.id or repr(graph.text[:40]), outcome)
+                if self.left_out <= _MAX_NAMED:
+                    logger.warning("left out %s: %s", graph.id or repr(graph), replay.error)
             else:
-                # Thousands of built skeletons would be kept for nothing but their tags.
-                outcome.built.arcs, outcome.built.vertices = [], []
-                derived.append((bare_sentence(graph, system.framework, inputs), outcome))
+                steps = steps._replace(built=Skeleton(tags=steps.built.tags))  # To spare memory.
+                derived.append((bare_sentence(graph, system.framework, inputs), steps))
         if len(derived) <= self.left_out:
             raise GraphparseError(
                 f"only {len(derived)} of {len(graphs)} training graphs suit '{system.framework}'"

@@ -68,9 +68,16 @@ def read_corpus(paths: list[Path], experiment: Experiment, limit: int | None = N
     graphs = list(itertools.islice(itertools.chain.from_iterable(files), limit))
     if paths and not graphs:
         raise GraphparseError(f"{paths[0]} holds no graphs")
-    if experiment.split_passages:
+    split = experiment.split_passages
+    if split or (split is None and _are_passages(graphs[:20])):
         return [sentence for passage in graphs for sentence in ucca.split(passage)]
     return graphs
+
+
+def _are_passages(graphs: list[Graph]) -> bool:
+    """Whether these are UCCA graphs of several sentences each. `split` would cut a few of any."""
+    units = [graph for graph in graphs if graph.framework == "ucca"]
+    return sum(len(ucca.split(graph)) for graph in units) > 1.5 * len(units)
 
 
 def build_learner(experiment: Experiment) -> tuple[Learner, dict[str, float]]:
@@ -167,7 +174,7 @@ def _score(
     events = parser.model.scorers[experiment.framework].machine.system.events
     events.clear()
     predicted = list(parser.parse_many(gold))
-    format = native_format(experiment.framework)
+    format = native_format(predicted[0].framework)
     write(predicted, run.predictions / f"{name}{_EXTENSIONS.get(format, f'.{format}')}", format)
     score = evaluate(gold, predicted, experiment.metric)
     logger.info("%s %s %.2f", name, score.metric, 100 * score.f1)

@@ -1,0 +1,51 @@
+"""`graphparse parse`."""
+
+from typing import Annotated
+
+import typer
+
+from graphparse.cli import Plugins
+from graphparse.cli.options import Encoding, FromFormat, Output, ToFormat
+from graphparse.errors import GraphparseError
+
+
+def command(
+    input: Annotated[
+        str | None, typer.Argument(help="A file, folder or archive, or - for standard input.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="Parse this text instead of a file.")] = None,
+    framework: Annotated[
+        str | None,
+        typer.Option("--framework", "-f", help="What to parse into; by default the model's own."),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option("--model", "-m", help="A model folder or a hub id.")
+    ] = None,
+    output: Output = "-",
+    from_format: FromFormat = None,
+    to_format: ToFormat = None,
+    encoding: Encoding = None,
+    device: Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:1, ...")] = "auto",
+    precision: Annotated[str, typer.Option(help="fp32, bf16, fp16 or auto.")] = "fp32",
+    threads: Annotated[int | None, typer.Option(min=1, help="CPU threads to use.")] = None,
+    batch_size: Annotated[int, typer.Option(min=1, help="Sentences parsed together.")] = 1024,
+    plugin: Plugins = None,
+) -> None:
+    """Parse text, or the sentences of an annotated file, into graphs."""
+    from graphparse.converters import format_of, loads, read, write
+
+    if input is not None and text is None:
+        format = from_format or format_of(input)
+        items = read(input, format, framework=framework, encoding=encoding)
+    elif input is None and text is not None:
+        format = from_format or "text"
+        items = iter(loads(text, format, framework=framework))
+    else:
+        raise GraphparseError("give either an input file or --text")
+    from graphparse.parsing import load
+
+    parser = load(model, device=device, precision=precision, threads=threads, batch_size=batch_size)
+    if format == "text":
+        split = parser.model.tokenizer.split
+        items = (sentence for paragraph in items for sentence in split(paragraph.text))
+    write(parser.parse_many(items, framework), output, to_format)

@@ -1,0 +1,168 @@
+"""Whatever the weights, decoding ends in a well-formed graph that the reference tools accept."""
+
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import networkx
+import penman
+import pytest
+import torch
+from delphin.codecs import eds as native_eds
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from parser_graphs import FORMS, GRAPHS
+from penman.models.amr import model as amr_model
+from tiny_models import untrained_parser
+from ucca import convert as ucca_convert
+
+import graphparse
+from graphparse import Graph, GraphparseError, ucca
+from graphparse.converters import native_format
+from graphparse.transition_systems.machine import Machine
+
+PARSERS = {}
+sentences = st.lists(
+    st.sampled_from([*FORMS, "#", "_", "a:b", "<i>", "x1"]), min_size=1, max_size=9
+)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def build_parsers():
+    PARSERS.update({framework: untrained_parser(framework) for framework in GRAPHS})
+
+
+def scrambled(framework, seed):
+    """Random weights, with strong random tastes for some actions so that limits are reached."""
+    parser = PARSERS[framework]
+    torch.manual_seed(seed)
+    with torch.no_grad():
+        for parameter in parser.model.parameters():
+            parameter.normal_(std=0.3)
+        parser.model.scorers[framework].actions.bias.normal_(std=[0, 3, 100][seed % 3])
+    return parser
+
+
+def check_ucca(graph):
+    [root] = graph.tops
+    assert len(root.descendants()) == len(graph.nodes)
+    assert sum(map(ucca.is_primary, graph.edges)) == len(graph.nodes) - 1
+    assert sorted(i for node in graph.nodes for i in node.tokens) == list(range(len(graph.tokens)))
+    assert networkx.is_directed_acyclic_graph(graph.to_networkx())
+    passage = ucca_convert.from_standard(
+        ElementTree.fromstring(graphparse.dumps(graph, "ucca-xml").encode())
+    )
+    assert len(passage.layer("1").all) == len(graph.nodes)
+
+
+def check_eud(graph):
+    assert {node for top in graph.tops for node in top.descendants()} == set(graph.nodes)
+    assert [token.head for token in graph.tokens].count(0) == 1
+
+
+def check_dm(graph):
+    assert len({(edge.source, edge.target) for edge in graph.edges}) == len(graph.edges)
+
+
+def check_eds(graph):
+    assert len(graph.tops) == 1
+    assert all(0 <= a <= b <= len(graph.text) for node in graph.nodes for a, b in node.anchors)
+    [theirs] = native_eds.loads(graphparse.dumps(graph, "eds"))
+    assert (len(theirs.nodes), len(theirs.edges)) == (len(graph.nodes), len(graph.edges))
+
+
+def check_amr(graph):
+    assert len(graph.tops) == 1
+    assert networkx.is_weakly_connected(graph.to_networkx())
+    theirs = penman.decode(graphparse.dumps(graph, "penman"), model=amr_model)
+    assert len(theirs.instances()) == sum("constant" not in n.properties for n in graph.nodes)
+
+
+CHECKS = {"ucca": check_ucca, "eud": check_eud, "dm": check_dm, "eds": check_eds, "amr": check_amr}
+
+
+@pytest.mark.parametrize("framework", GRAPHS)
+@settings(max_examples=24)
+@given(seed=st.integers(0, 10**6), batch=st.lists(sentences, min_size=1, max_size=3))
+def test_random_weights_give_well_formed_graphs(framework, seed, batch):
+    graphs = list(scrambled(framework, seed).parse_many(batch))
+    assert [[token.form for token in graph.tokens] for graph in graphs] == batch
+    for graph in graphs:
+        CHECKS[framework](graph)
+    format = native_format(framework)
+    back = graphparse.loads(graphparse.dumps(graphs, format), format)
+    assert [len(graph.edges) for graph in back] == [len(graph.edges) for graph in graphs]
+
+
+def test_random_weights_pass_the_ud_validator(tmp_path):
+    texts = ["I can't, 25 cats (from “Ada”) walked.", "", "  a\tb\n", "#", "_ from 9 ПО"]
+    graphs = [graph for seed in range(30) for graph in scrambled("eud", seed).parse_many(texts)]
+    graphparse.write(graphs, tmp_path / "out.conllu")
+    command = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "2", "out.conllu"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "PASSED" in result.stderr + result.stdout, result.stderr
+
+
+@pytest.mark.parametrize("framework", GRAPHS)
+def test_weights_that_are_not_numbers_still_end(framework):
+    parser = scrambled(framework, 0)
+    with torch.no_grad():
+        parser.model.encoder.table.weight.fill_(float("nan"))
+    CHECKS[framework](parser.parse(FORMS))
+
+
+@pytest.mark.parametrize("framework", GRAPHS)
+def test_batches_and_compilation_change_no_result(framework, monkeypatch):
+    parser, batch = scrambled(framework, 3), [FORMS[:3], FORMS[4:5], [], FORMS[2:6]]
+    together = list(parser.parse_many(batch))
+    assert together == [parser.parse(sentence) for sentence in batch]
+    scorer = parser.model.scorers[framework]
+    monkeypatch.setattr(scorer.machine.system, "compiled", False)
+    monkeypatch.setattr(scorer, "machine", Machine(scorer.machine.system, scorer.machine.labels))
+    assert together == list(parser.parse_many(batch))
+
+
+@pytest.mark.parametrize("framework", GRAPHS)
+def test_blank_items_keep_their_place_in_a_file(framework):
+    graphs = list(scrambled(framework, 0).parse_many(["", "a", " ", []]))
+    format = native_format(framework)
+    back = graphparse.loads(graphparse.dumps(graphs, format), format)
+    assert [graph.text.strip() for graph in back] == ["", "a", "", ""]
+
+
+@pytest.mark.parametrize("framework", GRAPHS)
+@settings(max_examples=10)
+@given(data=st.data())
+def test_no_annotation_reaches_the_parser(framework, data):
+    gold = data.draw(GRAPHS[framework])
+    before, parser = gold.copy(), scrambled(framework, 0)
+    assert parser.parse(gold) == parser.parse([token.form for token in gold.tokens])
+    assert gold == before
+
+
+def test_parsing_is_lazy():
+    parser = graphparse.Parser(scrambled("dm", 0).model, batch_size=2)
+    source = iter([["a"]] * 5)
+    next(parser.parse_many(source))
+    assert len(list(source)) == 3
+
+
+def test_only_parse_text_splits_sentences():
+    parser, text = scrambled("dm", 0), "Ada walked. The cats slept."
+    assert [graph.text for graph in parser.parse_text(text)] == ["Ada walked.", "The cats slept."]
+    assert parser.parse(text).text == text
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda parser: parser.parse("a", framework="ucca"), "does not parse 'ucca'"),
+        (lambda parser: parser.parse_many("a b"), "list of sentences"),
+        (lambda parser: parser.parse(["a", ""]), "non-empty tokens"),
+        (lambda parser: parser.parse(None), "expected a string"),
+        (lambda parser: parser.parse(Graph(["a"] * 10_001)), "limit is 10,000"),
+    ],
+)
+def test_misuse_is_named(call, message):
+    with pytest.raises(GraphparseError, match=message):
+        call(PARSERS["dm"])
