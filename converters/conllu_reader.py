@@ -43,7 +43,7 @@ def read(source: Source) -> Iterator[Graph]:
     comments: list[str] = []
     for start, new_comments, rows in _blocks(source):
         comments += new_comments
-        fields = comment_fields(comments)
+        fields = comment_fields(comments if rows else new_comments)
         if rows or fields.get("text") == "":
             graph = _Sentence(source.name, start, rows).graph(fields)
             graph.extra["conllu"] = Original(comments, graph.text)

@@ -2,12 +2,13 @@
 
 import logging
 import lzma
+import os
 import re
 import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 MAX_MEMBER_BYTES = 256 * 2**20
 _ARCHIVE = re.compile(r"\.(zip|tgz|txz|tar|tar\.(gz|bz2|xz))$", re.IGNORECASE)
+_HIDDEN = re.compile(r"(?:^|/)(?:\.|__MACOSX/)")
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, RuntimeError)
 
 
@@ -38,12 +40,17 @@ def files(source: Source, suffix: str) -> Iterator[Source]:
     path = source.path
     if path is not None and path.is_dir():
         suffixes = (suffix, *(suffix + compression for compression in COMPRESSIONS))
-        inside = [file.relative_to(path) for file in path.rglob("*")]
-        chosen = [file for file in inside if _wanted(file, suffixes) and not (path / file).is_dir()]
+        inside = [
+            f"{prefix}/{name}".removeprefix("./")
+            for folder, _, names in os.walk(path)
+            for prefix in [Path(folder).relative_to(path).as_posix()]
+            for name in names
+        ]
+        chosen = [file for file in inside if _wanted(file, suffixes)]
         if not chosen and any(_wanted(file, ("",)) for file in inside):
             raise FormatError(f"no {suffix} files in this folder", source.name)
         for file in _in_order(chosen, source):
-            yield replace(source, name=str(path / file), path=path / file)
+            yield Source(str(full := path / file), full, source.encoding, source.framework)
     elif path is not None and (archive := archive_of(path)):
         try:
             yield from _archived(source, archive, PurePosixPath(path.relative_to(archive)), suffix)
@@ -69,7 +76,7 @@ def write_files(contents: Iterable[tuple[str, str]], folder: Path, suffix: str) 
 
 def pack(folder: Path, archive: Path) -> None:
     """Put the files of `folder` in a new archive, of the kind that its name says."""
-    members = sorted(folder.iterdir(), key=_natural)
+    members = sorted(folder.iterdir(), key=lambda file: _natural(file.name))
     kind = archive.suffix.lower()
     if kind == ".zip":
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
@@ -84,7 +91,7 @@ def pack(folder: Path, archive: Path) -> None:
 
 def _archived(source: Source, archive: Path, inner: PurePath, suffix: str) -> Iterator[Source]:
     # A compressed tar reads fast only in its own order, so members wait in a file for ours.
-    places: dict[PurePath, tuple[int, int]] = {}
+    places: dict[str, tuple[int, int]] = {}
     with tempfile.TemporaryFile() as spool:
         for member, content in _members(archive, inner, suffix):
             if len(content) > MAX_MEMBER_BYTES:
@@ -99,14 +106,14 @@ def _archived(source: Source, archive: Path, inner: PurePath, suffix: str) -> It
             yield replace(source, name=str(archive / member), path=None, content=spool.read(size))
 
 
-def _members(archive: Path, inner: PurePath, suffix: str) -> Iterator[tuple[PurePath, bytes]]:
+def _members(archive: Path, inner: PurePath, suffix: str) -> Iterator[tuple[str, bytes]]:
     others = found = 0
     for name, opener in _entries(archive):
         member = PurePosixPath(name)
-        if member.is_relative_to(inner) and _wanted(member, (suffix,)):
+        if member.is_relative_to(inner) and _wanted(str(member), (suffix,)):
             found += 1
             with opener() as file:
-                yield member, file.read(MAX_MEMBER_BYTES + 1)
+                yield str(member), file.read(MAX_MEMBER_BYTES + 1)
         else:
             others += 1
     if others and not found and not inner.parts:
@@ -127,20 +134,18 @@ def _entries(archive: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
                     yield member.name, partial(tar.extractfile, member)
 
 
-def _wanted(file: PurePath, suffixes: tuple[str, ...]) -> bool:
-    hidden = any(part.startswith(".") or part == "__MACOSX" for part in file.parts)
-    return not hidden and file.name.lower().endswith(suffixes)
+def _wanted(file: str, suffixes: tuple[str, ...]) -> bool:
+    return file.lower().endswith(suffixes) and not _HIDDEN.search(file)
 
 
-def _in_order(names: Sequence[PurePath], source: Source) -> list[PurePath]:
-    folders = sorted({str(name.parent) for name in names})
+def _in_order(names: list[str], source: Source) -> list[str]:
+    folders = sorted({name.rpartition("/")[0] or "." for name in names})
     if len(folders) > 1:
         logger.info("%s: reading %d folders: %s", source.name, len(folders), " ".join(folders[:8]))
     return sorted(names, key=_natural)
 
 
-def _natural(file: PurePath) -> tuple[list[str], str, str]:
+def _natural(file: str) -> tuple[str, str, str]:
     """A key that puts 2 before 10, and a name before the longer ones that start with it."""
-    parts = [*file.parent.parts, file.stem]
-    *folders, stem = (re.sub(r"\d+", lambda n: n[0].zfill(30), part.lower()) for part in parts)
-    return folders, stem, str(file)
+    folder, _, name = re.sub(r"\d+", lambda n: n[0].zfill(30), file.lower()).rpartition("/")
+    return folder, name.rpartition(".")[0], file

@@ -37,12 +37,19 @@ _EXTENSIONS = {
     "mrg": "ptb",
     **{"conll": "conllu", "conllup": "conllu", "xml": "ucca-xml", "amr": "penman", "txt": "text"},
 }
-_NATIVE_FORMATS = {
-    **dict.fromkeys([None, "eud", "ud"], "conllu"),
-    **dict.fromkeys(["dm", "psd"], "sdp"),
-    **dict.fromkeys(["ucca-bilexical-dag", "ucca-bilexical-tree"], "conllu"),
-    **dict.fromkeys(["const", "ucca-constituency"], "ptb"),
-    **{"ucca": "ucca-xml", "eds": "eds", "amr": "penman"},
+_NATIVE_FORMATS: dict[str | None, str] = {
+    None: "conllu",
+    "eud": "conllu",
+    "ud": "conllu",
+    "ucca": "ucca-xml",
+    "dm": "sdp",
+    "psd": "sdp",
+    "eds": "eds",
+    "amr": "penman",
+    "const": "ptb",
+    "ucca-bilexical-dag": "conllu",
+    "ucca-bilexical-tree": "conllu",
+    "ucca-constituency": "ptb",
 }
 
 

@@ -3,7 +3,6 @@
 import copy
 import io
 import logging
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -81,9 +80,9 @@ def _output(path: AnyPath) -> Iterator[TextIO]:
             spool.seek(0)
             sys.stdout.flush()
             if hasattr(sys.stdout, "buffer"):
-                shutil.copyfileobj(spool.buffer, sys.stdout.buffer)
+                sys.stdout.buffer.writelines(line.encode() for line in spool)
             else:  # A notebook's output takes only text.
-                shutil.copyfileobj(spool, sys.stdout)
+                sys.stdout.writelines(spool)
             sys.stdout.flush()
         return
     from xopen import xopen

@@ -77,9 +77,9 @@ def write(graphs: Iterable[Graph], stream: TextIO) -> None:
 
 def _brackets(graph: Graph) -> str:
     nodes = graph.tops[0].descendants() if len(graph.tops) == 1 else []
-    first: dict[Node | int, float] = {index: index for index in range(len(graph.tokens))}
+    first: dict[Node | int, int] = {index: index for index in range(len(graph.tokens))}
     for node in reversed(nodes):
-        starts = [first.get(part, len(first)) for part in (*node.tokens, *node.children())]
+        starts = [*node.tokens, *(first.get(child, len(first)) for child in node.children())]
         first[node] = min(starts, default=len(graph.tokens))
     pieces, written = [], []
     pending: list[Node | int | None] = [*graph.tops]

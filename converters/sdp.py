@@ -33,11 +33,11 @@ class _Block:
 
 def read(source: Source) -> Iterator[Graph]:
     """The graphs of a file, as the framework that the user names or else the labels show."""
-    framework = source.framework
+    framework = named = source.framework if source.framework in ("dm", "psd") else None
     waiting: list[Graph] = []
     for graph in _graphs(source):
         waiting.append(graph)
-        framework = source.framework or _framework_of(graph) or framework
+        framework = named or _framework_of(graph) or framework
         if framework or len(waiting) >= _LOOKAHEAD:
             yield from _marked(waiting, framework)
             waiting = []

@@ -58,6 +58,9 @@ class Source:
             yield io.BytesIO(self.content)
         elif self.path is None:
             yield sys.stdin.buffer
+        elif self.path.suffix.lower() not in COMPRESSIONS:
+            with self.path.open("rb") as file:
+                yield file
         else:
             from xopen import xopen
 

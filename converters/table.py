@@ -84,8 +84,10 @@ def to_table(graph: Graph, *, needs_words: bool) -> Table:
 def from_table(table: Table) -> Graph:
     """The graph for a table, which may have been edited and is used up."""
     notes, words = table.notes, table.words
-    framework = notes.pop(FRAMEWORK)
-    graph = Graph(framework=None if framework in ("none", "") else framework, id=table.id)
+    framework = notes.pop(FRAMEWORK).lower()
+    if not re.fullmatch(r"[\w.+-]+", framework):
+        raise GraphparseError(f"'{framework[:40]}' is not the name of a framework")
+    graph = Graph(framework=None if framework == "none" else framework, id=table.id)
     if notes.pop("Arcs", None):
         _fold_basic_tree(table)
     made_up = notes.pop("Tokens", None)

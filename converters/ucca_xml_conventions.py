@@ -61,7 +61,7 @@ def usual_attributes(graph: Graph) -> list[dict[str, str]]:
 def unit_type(node: Node) -> str:
     """What the XML calls a unit: LKG (linkage), PNCT (punctuation) or FN."""
     for edge in node.outgoing:
-        if edge.labels in (("LA",), ("LR",)):
+        if "LA" in edge.labels or "LR" in edge.labels:
             return "LKG"
     for edge in node.incoming:
         if edge.labels == ("U",) and not edge.remote:

@@ -6,6 +6,7 @@ dicts, by element name, for the writer to put back.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from lxml import etree
@@ -28,56 +29,23 @@ from graphparse.graph import Edge, Graph, Node, Token, Value
 from graphparse.ucca.units import is_implicit
 
 Element = etree._Element
+Own = dict[str, Any]
+"""What an element's `<attributes>`, `<extra>` and `<category>` children hold."""
+Entry = tuple[str, Element, Own, list[tuple[Element, Own]]]
+"""A `<node>`: its ID, its element, its own content, and its edges with theirs."""
 
+_TO_TOKEN = (TERMINAL,)
+_PLAIN_TERMINAL = {"categories": ({"tag": TERMINAL},)}
 _FLAGS = ("remote", "implicit", "uncertain", "suggest")
-_NOTHING = re.compile(rb"(?:[\s\0]|\xef\xbb\xbf|<!--.*?-->)*+", re.DOTALL)
+_FILLER = rb"(?:\s|\xef\xbb\xbf|</?passages\s*/?>|<!--.*?-->)*+"
+_BEFORE_PASSAGE = re.compile(rb"%b(<\?xml[^>]*>)?%b" % (_FILLER, _FILLER), re.DOTALL)
+_EMPTY_ATTRIBUTES = re.compile(rb"<attributes ?/>")
+_END = b"</root>"
 
 
 def read(source: Source) -> Iterator[Graph]:
     """A graph for each passage of a file, a folder or an archive."""
-    for file in folders.files(source, ".xml"):
-        yield from _graphs(file)
-
-
-def _graphs(source: Source) -> Iterator[Graph]:
-    """One for each `<root>`, whether alone, inside `<passages>`, or in files joined end to end."""
-    parser, lines, skipped = None, 0, 0
-    try:
-        for piece in _pieces(source):
-            lines += piece.count(b"\n")
-            if parser is None:
-                if _NOTHING.fullmatch(piece):
-                    continue
-                parser, piece = _parser(source), piece.lstrip()
-                skipped = lines - piece.count(b"\n")
-            parser.feed(piece)
-            _refuse_hidden_errors(parser)
-            for _, passage in parser.read_events():
-                yield _Passage(source.name, skipped).graph(passage)
-                if (parent := passage.getparent()) is None:
-                    parser = None
-                else:
-                    parent.remove(passage)
-        if parser is not None and ((top := parser.close()).tag != "passages" or len(top)):
-            cause = f"not UCCA's standard XML: found <{top.tag}> where <root> should be"
-            raise FormatError(cause, source.name, skipped + top.sourceline)
-    except etree.XMLSyntaxError as error:
-        cause = re.sub(r",? line \d+, column \d+$", "", " ".join(error.msg.split()))
-        if "encoding" in cause.lower():
-            cause += "; name the file's encoding with --encoding (encoding= in Python)"
-        raise FormatError(f"bad XML: {cause}", source.name, skipped + (error.lineno or 1)) from None
-
-
-def _refuse_hidden_errors(parser: Any) -> None:
-    """When it resolves no entities, lxml only logs an unknown one, and drops it from the text."""
-    for entry in parser.feed_error_log:
-        if "UNDECLARED_ENTITY" in entry.type_name:
-            raise etree.XMLSyntaxError(entry.message, entry.type, entry.line, entry.column)
-
-
-def _parser(source: Source) -> Any:
-    return etree.XMLPullParser(
-        tag="root",
+    parser = etree.XMLParser(
         encoding=source.encoding and "utf-8",
         resolve_entities=False,
         remove_blank_text=True,
@@ -85,22 +53,56 @@ def _parser(source: Source) -> Any:
         remove_pis=True,
         collect_ids=False,
     )
+    for file in folders.files(source, ".xml"):
+        for skipped, document in _documents(file):
+            try:
+                # Two in five elements say nothing, and are quicker cut out than parsed.
+                top = etree.fromstring(_EMPTY_ATTRIBUTES.sub(b"", document), parser)
+            except etree.XMLSyntaxError as error:
+                raise FormatError(_cause(error), file.name, skipped + (error.lineno or 1)) from None
+            for passage in top if top.tag == "passages" else [top]:
+                yield _Passage(file.name, skipped).graph(passage)
+
+
+def _cause(error: etree.XMLSyntaxError) -> str:
+    cause = re.sub(r",? line \d+, column \d+$", "", " ".join(error.msg.split()))
+    advice = "; name the file's encoding with --encoding (encoding= in Python)"
+    return f"bad XML: {cause}{advice if 'encoding' in cause.lower() else ''}"
+
+
+def _documents(source: Source) -> Iterator[tuple[int, bytes]]:
+    """Each passage as a document, with the number of lines before it.
+
+    Passages may stand alone, inside `<passages>`, or in files joined end to end.
+    """
+    lines, previous = 0, b""
+    for piece in _pieces(source):
+        before = _BEFORE_PASSAGE.match(piece)
+        if before and before.end() < len(piece):
+            lines += previous.count(b"\n")
+            yield lines + before[0].count(b"\n"), (before[1] or b"") + piece[before.end() :]
+            previous = piece
 
 
 def _pieces(source: Source) -> Iterator[bytes]:
     """The bytes, cut after each passage."""
+    pending: list[bytes] = []
+    for chunk in _chunks(source):
+        *ended, rest = chunk.split(_END)
+        for last in ended:
+            yield b"".join([*pending, last, _END])
+            pending = []
+        pending.append(rest)
+    yield b"".join(pending)
+
+
+def _chunks(source: Source) -> Iterator[bytes]:
     if source.encoding:
-        for _, line in source.lines():
-            yield from _cut(f"{line}\n".encode())
+        yield from (f"{line}\n".encode() for _, line in source.lines())
         return
     with source.open() as stream:
-        while chunk := stream.read(2**18) + stream.readline():
-            yield from _cut(chunk)
-
-
-def _cut(chunk: bytes) -> list[bytes]:
-    *passages, rest = chunk.split(b"</root>")
-    return [passage + b"</root>" for passage in passages] + [rest]
+        while chunk := stream.read(2**16) + stream.readline():
+            yield chunk
 
 
 def _decoded(attributes: dict[str, str]) -> dict[str, str]:
@@ -113,6 +115,12 @@ def _drop_supplied(graph: Graph, names: list[str]) -> None:
         for name in names:
             if token.properties.get(name) == usual.get(name):
                 token.properties.pop(name, None)
+
+
+@lru_cache(maxsize=1024)
+def _shared_category(*attributes: tuple[str, str]) -> tuple[dict[str, str], ...]:
+    """A corpus has few different `<category>` elements, so edges share them."""
+    return (dict(attributes),)
 
 
 def _typed(attributes: dict[str, str]) -> dict[str, Value]:
@@ -137,23 +145,28 @@ class _Passage:
 
     def graph(self, passage: Element) -> Graph:
         graph, details = self.result, self.details
+        if passage.tag != "root":
+            raise self._error(f"not UCCA's standard XML: <{passage.tag!s}> is not <root>", passage)
         doctype = passage.getroottree().docinfo.internalDTD
         if doctype is not None and (doctype.entities() or doctype.system_url):
             raise self._error("entities and outside DTDs are not resolved", passage)
         details["root"] = dict(passage.items())
         graph.id = details["root"].pop("passageID", None)
-        layers, own = self._parts(passage, "layer")
-        graph.metadata, details["extra"] = _decoded(own.get("attributes", {})), own.get("extra", {})
-        nodes = {}
-        for layer in layers:
-            name = layer.get("layerID")
-            if name not in ("0", "1") or name in nodes:
-                raise self._error(f"expected layers 0 and 1, once each; found '{name}'", layer)
-            nodes[name], details["layers"][name] = self._parts(layer, "node")
-        if "0" not in nodes:
+        own: Own = {}
+        layers: dict[str | None, list[Entry]] = {}
+        for child in passage:
+            name = child.get("layerID")
+            if child.tag != "layer":
+                self._describe(own, child)
+            elif name in ("0", "1") and name not in layers:
+                layers[name] = self._entries(child, details["layers"].setdefault(name, {}))
+            else:
+                raise self._error(f"expected layers 0 and 1, once each; found '{name}'", child)
+        if "0" not in layers:
             raise self._error("not UCCA's standard XML: layer 0 is missing", passage)
-        self._read_tokens(nodes["0"])
-        self._read_units(nodes.get("1", []))
+        graph.metadata, details["extra"] = _decoded(own.get("attributes", {})), own.get("extra", {})
+        self._read_tokens(layers["0"])
+        self._read_units(layers.get("1", []))
         text = details["extra"].pop(TEXT, None)
         if not offsets.place(graph, text and VALUE_CODE.decode(text)):
             offsets.place(graph, " ".join([token.form for token in graph.tokens]))
@@ -164,86 +177,100 @@ class _Passage:
     def _error(self, cause: str, element: Element) -> FormatError:
         return FormatError(cause, self.file, self.skipped_lines + (element.sourceline or 0))
 
-    def _parts(self, element: Element, tag: str) -> tuple[list[Element], dict[str, Any]]:
-        """The children named `tag`, and the content of `<attributes>` and `<extra>`."""
-        children, own = [], {}
-        for child in element:
-            if (name := child.tag) == tag:
-                children.append(child)
-            elif name != "attributes" and name != "extra":
-                raise self._error(f"unexpected <{name}> in <{element.tag}>", child)
-            elif items := child.items():
-                own[name] = dict(items)
-        return children, own
+    def _describe(self, own: Own, element: Element) -> None:
+        if element.tag not in ("attributes", "extra"):
+            raise self._error(f"unexpected <{element.tag!s}>", element)
+        own[str(element.tag)] = dict(element.items())
 
-    def _read_tokens(self, elements: list[Element]) -> None:
-        ids = [element.get("ID", "") for element in elements]
-        if ids != [f"0.{number}" for number in range(1, len(ids) + 1)]:
-            # A token's place is in its ID, wherever the file lists it.
-            order = sorted(range(len(ids)), key=lambda index: (len(ids[index]), ids[index]))
-            ids, elements = [ids[i] for i in order], [elements[i] for i in order]
-        for index, element in enumerate(elements):
-            own = self._parts(element, "")[1]
+    def _entries(self, layer: Element, layer_own: Own) -> list[Entry]:
+        """The nodes of a layer, in one flat pass: lxml is slow to start on each one's children."""
+        entries: list[Entry] = []
+        node = edge = None
+        node_own: Own = {}
+        edge_own: Own = {}
+        edges: list[tuple[Element, Own]] = []
+        for element in layer.iterdescendants():
+            tag = element.tag
+            if tag == "edge" and element.getparent() is node:
+                edge, edge_own = element, {}
+                edges.append((edge, edge_own))
+            elif tag == "category" and element.getparent() is edge:
+                categories = _shared_category(*element.items())
+                if "categories" in edge_own:
+                    categories = edge_own["categories"] + categories
+                edge_own["categories"] = categories
+            elif tag == "attributes" or tag == "extra":
+                if items := element.items():
+                    parent = element.getparent()
+                    own = node_own if parent is node else edge_own if parent is edge else layer_own
+                    own[tag] = dict(items)
+            elif tag == "node":
+                node, node_own, edges = element, {}, []
+                entries.append((node.get("ID", ""), node, node_own, edges))
+            else:
+                raise self._error(f"unexpected <{tag!s}>", element)
+        return entries
+
+    def _read_tokens(self, entries: list[Entry]) -> None:
+        tokens, terminals, extras = self.result.tokens, self.terminals, self.details["tokens"]
+        # A token's place is in its ID, wherever the file lists it.
+        entries.sort(key=lambda entry: (len(entry[0]), entry[0]))
+        for index, (name, element, own, edges) in enumerate(entries):
             properties = own.get("attributes", {})
-            if "text" not in properties or self.terminals.setdefault(ids[index], index) != index:
-                raise self._error(f"token '{ids[index]}' needs text and an ID of its own", element)
+            if "text" not in properties or edges or terminals.setdefault(name, index) != index:
+                raise self._error(f"token '{name}' needs text, its own ID and no edge", element)
             if len(properties) > 3 or "%" in properties["text"]:
                 properties = _decoded(properties)
             if kind := element.get("type"):
                 properties["type"] = kind
             form = properties.pop("text")
-            self.result.tokens.append(Token(form, 0, 0, properties))
+            tokens.append(Token(form, 0, 0, properties))
             if "extra" in own:
-                self.details["tokens"][index] = form, own["extra"]
+                extras[index] = form, own["extra"]
 
-    def _read_units(self, elements: list[Element]) -> None:
+    def _read_units(self, entries: list[Entry]) -> None:
         graph = self.result
         units: dict[str | None, Node] = {}
-        pending = []
-        for element in elements:
-            name = element.get("ID")
-            if name is None or name in units or name in self.terminals:
+        for name, element, own, _ in entries:
+            if not name or name in units or name in self.terminals:
                 raise self._error(f"unit '{name}' needs an ID of its own", element)
-            edges, own = self._parts(element, "edge")
             properties = _typed(own.pop("attributes")) if "attributes" in own else {}
-            if "extra" in own and own["extra"].get(REMARKS):
+            if own and own["extra"].get(REMARKS):
                 properties[REMARKS] = VALUE_CODE.decode(own["extra"].pop(REMARKS))
-            units[name] = node = Node(graph, None, (), (), properties, None, name, own, [], [])
-            pending.append((node, edges, element.get("type", "FN")))
+            units[name] = Node(graph, None, (), (), properties, None, name, own, [], [])
         graph.nodes = list(units.values())
-        for node, edges, _ in pending:
-            for element in edges:
-                self._read_edge(node, element, units)
+        self._read_edges(entries, units)
         roots = (n for n in graph.nodes if not n.incoming and unit_type(n) == "FN")
         graph.tops = [root] if (root := units.get(ROOT_ID) or next(roots, None)) else []
-        for node, _, kind in pending:
-            if kind != unit_type(node):
+        for node, entry in zip(graph.nodes, entries, strict=True):
+            if (kind := entry[1].get("type", "FN")) != unit_type(node):
                 node.extra["type"] = unit_type(node), kind
-            if (implicit := node.properties.pop("implicit", False)) != is_implicit(node):
-                node.extra["implicit"] = implicit
+            if node.properties or not (node.tokens or node.outgoing):
+                implicit = node.properties.pop("implicit", False)
+                if implicit != is_implicit(node):
+                    node.extra["implicit"] = implicit
 
-    def _read_edge(self, source: Node, element: Element, units: dict[str | None, Node]) -> None:
-        children, own = self._parts(element, "category")
-        name, kind = element.get("toID"), element.get("type")
-        labels: tuple[Any, ...] = (kind,)
-        if children:
-            own["categories"] = categories = [dict(child.items()) for child in children]
-            labels = tuple([category.get("tag") for category in categories])
-            if kind != labels[0]:
-                own["type"] = kind
-        attributes = _typed(own.pop("attributes")) if "attributes" in own else {}
-        target = units.get(name)
-        if target is not None and None not in labels:
-            edge = Edge(source, target, labels, attributes, own)
-            self.result.edges.append(edge)
-            source.outgoing.append(edge)
-            target.incoming.append(edge)
-        elif name in self.terminals and labels == (TERMINAL,) and "remote" not in attributes:
-            source.tokens += (self.terminals[name],)
-            if own or attributes:
-                source.extra.setdefault("terminals", {})[self.terminals[name]] = attributes, own
-        elif name in self.terminals:
-            raise self._error(f"the edge to token {name} must be a primary {TERMINAL}", element)
-        else:
-            cause = "has no category" if target else "leads to no node"
-            raise self._error(f"the edge from {source.id} to {name} {cause}", element)
+    def _read_edges(self, entries: list[Entry], units: dict[str | None, Node]) -> None:
+        graph, terminals = self.result, self.terminals
+        for source, entry in zip(graph.nodes, entries, strict=True):
+            for element, own in entry[3]:
+                name, kind = element.get("toID"), element.get("type")
+                labels: tuple[Any, ...] = (kind,)
+                categories = own.get("categories")
+                if categories and (len(categories) > 1 or categories[0].get("tag") != kind):
+                    labels, own["type"] = tuple(one.get("tag") for one in categories), kind
+                attributes = _typed(own.pop("attributes")) if "attributes" in own else {}
+                target = units.get(name)
+                if target is not None and None not in labels:
+                    edge = Edge(source, target, labels, attributes, own)
+                    graph.edges.append(edge)
+                    source.outgoing.append(edge)
+                    target.incoming.append(edge)
+                elif name in terminals and labels == _TO_TOKEN and "remote" not in attributes:
+                    source.tokens += (terminals[name],)
+                    if attributes or (own and own != _PLAIN_TERMINAL):
+                        source.extra.setdefault("terminals", {})[terminals[name]] = attributes, own
+                else:
+                    cause = "has no category" if target else "leads to no node"
+                    cause = f"must be a primary {TERMINAL}" if name in terminals else cause
+                    raise self._error(f"the edge from {source.id} to {name} {cause}", element)

@@ -150,7 +150,7 @@ def test_approximation_inverts_without_our_mark(xml, kind, name, remotes):
     if name != "a.xml":
         plain = re.sub(r"# graphparse.*\n|\|graphparse.*", "", file.read_text("utf-8"))
         file.write_text(plain, "utf-8")
-    convert(file, out, approximation=kind)
+    convert(file, out, approximation=kind, framework="ucca")
     (back,) = read(out)
     assert back.framework == "ucca"
     assert len(back.edges) == len(sample("ucca").edges) - 1 + remotes
