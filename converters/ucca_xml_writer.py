@@ -18,7 +18,6 @@ from graphparse.converters.ucca_xml_conventions import (
     unit_type,
     usual_attributes,
 )
-from graphparse.converters.ucca_xml_conventions import token_type as token_type
 from graphparse.converters.ucca_xml_reader import Element
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Node, Value
