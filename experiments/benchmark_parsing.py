@@ -7,6 +7,7 @@ length and padded, at the quickest of several batch sizes. Each time is the best
 and each round parses with a freshly loaded model that has seen only a few other sentences.
 """
 
+import gc
 import sys
 import tempfile
 import time
@@ -19,12 +20,15 @@ import graphparse
 from graphparse.converters import native_format
 from graphparse.corpora import locate
 from graphparse.encoders.windows import length_groups
+from graphparse.parsing.hardware import DTYPES
+from graphparse.parsing.model import Model
 
 ROUNDS = 3
 BATCH_PIECES = (1024, 2048, 4096)
 
 
 def seconds(job: Callable[..., object], *arguments: object) -> float:
+    gc.collect()
     started = time.perf_counter()
     job(*arguments)
     return time.perf_counter() - started
@@ -54,7 +58,7 @@ def row(model: str, source: Path, precision: str) -> str:
     parser = graphparse.load(model, device="cpu", precision=precision)
     parsed = parser.parse_many(graphparse.read(source))
     sentences = [[token.form for token in graph.tokens] for graph in parsed if graph.tokens]
-    encoder = parser.model.encoder
+    encoder = Model.load(Path(model)).to(DTYPES[precision]).encoder  # With torch's own layers.
     batchings = [padded_batches(encoder, sentences, budget) for budget in BATCH_PIECES]
     batches = min(batchings, key=lambda batches: seconds(bare_pass, encoder, batches))
     bare, whole = [], []
@@ -65,7 +69,8 @@ def row(model: str, source: Path, precision: str) -> str:
         whole.append(seconds(parse_file, parser, source))
     words = sum(map(len, sentences))
     times = f"{min(bare):.2f} | {min(whole):.2f} | {min(whole) / min(bare):.2f}"
-    return f"| {parser.frameworks[0]} | {words:,} | {precision} | {times} | {words / min(whole):,.0f} |"
+    speed = f"{words / min(whole):,.0f}"
+    return f"| {parser.frameworks[0]} | {words:,} | {precision} | {times} | {speed} |"
 
 
 if __name__ == "__main__":

@@ -151,7 +151,7 @@ class Graph:
 
     def __init__(
         self,
-        tokens: Iterable[str] | Iterable[Token] = (),
+        tokens: Iterable[str | Token] = (),
         *,
         text: str | None = None,
         framework: str | None = None,

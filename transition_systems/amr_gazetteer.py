@@ -48,8 +48,8 @@ class Gazetteer(NamedTuple):
                 known, types, wiki = self.entries[key]
                 if known.casefold() != name.casefold() and wiki != "-":
                     # BRCA2 is not the page of BRCA1, but its page may be named in the same way.
-                    pages = (other.replace(" ", "_") for other in (known, name))
-                    wiki = wiki.replace(*pages) if known.replace(" ", "_") in wiki else ""
+                    old, new = known.replace(" ", "_"), name.replace(" ", "_")
+                    wiki = wiki.replace(old, new) if old in wiki else ""
                 return predicted if predicted in types else types[0], wiki
         return predicted, ""
 

@@ -117,7 +117,8 @@ def _in_order(named: dict[Node, Label], read_off: dict[Node, Label]) -> list[Nod
         has_child_here = any(child in named for child in node.children())
         return node not in read_off, not named[node].words, has_child_here, named[node]
 
-    waiting, order = sorted(named, key=rank), []
+    waiting = sorted(named, key=rank)
+    order: list[Node] = []
     while waiting:
         near = {other for node in order for other in (*node.children(), *node.parents())}
         order.append(next((node for node in waiting if node in near), waiting[0]))

@@ -42,7 +42,7 @@ def number_in(words: list[str]) -> str | None:
         elif part in _VALUES or part.removesuffix("th") in _VALUES:
             group += _VALUES.get(part) or _VALUES[part.removesuffix("th")]
         elif part == "hundred":
-            group = (group or 1) * _SCALES[part]
+            group = (group or Decimal(1)) * _SCALES[part]
         elif part in _SCALES:
             total, group = total + (group or 1) * _SCALES[part], Decimal(0)
         else:

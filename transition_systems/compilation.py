@@ -21,6 +21,12 @@ def compilable(function: Function) -> Function:
     return function
 
 
+def inlined(function: Function) -> Function:
+    """Like `compilable`, for a function whose body must become part of its caller."""
+    register_jitable(inline="always", no_cfunc_wrapper=True)(function)
+    return function
+
+
 def compile_loop(loop: Function) -> Function:
     """Compile a loop that closes over a system's functions, and keep the result on disk.
 

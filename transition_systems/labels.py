@@ -31,7 +31,7 @@ class Label(NamedTuple):
         if not form or not value.startswith(prefix):
             return cls(value)
         rest = value[len(prefix) :]
-        lower, cased = (len(commonprefix([rest, source])) for source in (form.lower(), form))
+        lower, cased = (len(commonprefix([rest, s])) for s in (form.lower(), form))  # noqa: RUF071
         source, shared = (form, cased) if cased > lower else (form.lower(), lower)
         if shared < min(_SHORTEST_STEM, len(source)):
             return cls(value)

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from graphparse.transition_systems.actions import FINISH, NONE, Move
-from graphparse.transition_systems.compilation import compilable, compile_loop
+from graphparse.transition_systems.compilation import compilable, compile_loop, inlined
 from graphparse.transition_systems.features import Features
 from graphparse.transition_systems.oracle import Gold, note_progress
 from graphparse.transition_systems.state import Integers, Records, State, clear_node
@@ -30,8 +29,7 @@ class States(NamedTuple):
     label_kinds: Integers
 
 
-# Inlined, because a compiled function cannot return a record inside a tuple.
-@register_jitable(inline="always", no_cfunc_wrapper=True)
+@inlined  # A compiled function cannot return a record inside a tuple.
 def state_at(states: States, sentence: int) -> State:
     """A view of one sentence's state."""
     first, last = states.node_offsets[sentence], states.node_offsets[sentence + 1]
@@ -109,7 +107,7 @@ def loops_for(system: type[System], compiled: bool) -> Loops:
             system.oracle, system.is_legal, system.is_legal_label, system.apply, system.features
         ),
     )
-    return Loops(*map(compile_loop, loops)) if compiled else loops
+    return Loops._make(map(compile_loop, loops)) if compiled else loops
 
 
 def _begin(start: Any, features: Any) -> Callable[..., None]:

@@ -14,7 +14,7 @@ from graphparse.transition_systems.actions import NONE
 from graphparse.transition_systems.labels import Label
 from graphparse.transition_systems.loops import States, clear, loops_for, state_at
 from graphparse.transition_systems.oracle import make_gold
-from graphparse.transition_systems.skeleton import Arc, Skeleton, Vertex
+from graphparse.transition_systems.skeleton import Arc, Skeleton, Tags, Vertex
 from graphparse.transition_systems.state import (
     COUNTERS,
     EDGE_FIELDS,
@@ -94,8 +94,7 @@ class Machine:
         moves[~self.points[moves[:, 1]], 2] = NONE
         # The limit on tokens keeps word numbers within 16 bits; other values are clipped anyway.
         rows = features[:steps].clip(max=np.iinfo(np.int16).max).astype(np.int16)
-        built = next(self.skeletons(states))
-        built.tags = skeleton.tags
+        built = next(self.skeletons(states, [skeleton.tags]))
         return Derivation(moves, legal[:steps].copy(), rows, built)
 
     def describe(self, action: int, label: int, pointer: int) -> str:
@@ -107,19 +106,22 @@ class Machine:
             parts.append(f"@{pointer}")
         return " ".join(filter(None, parts))
 
-    def skeletons(self, states: States) -> Iterator[Skeleton]:
-        """What each state has built."""
+    def skeletons(self, states: States, tags: Iterable[Tags]) -> Iterator[Skeleton]:
+        """What each state has built, with that sentence's `tags`."""
         labels = self._label_or_none
         sizes = states.counts[["tokens", "nodes", "edges"]].tolist()
         node_fields = states.nodes[["made_by", "label", "anchor", "start", "end", "end_label"]]
         edge_fields = states.edges[["source", "target", "label", "pointer", "kind"]]
         offsets = zip(states.node_offsets.tolist(), states.edge_offsets.tolist(), strict=True)
-        for (tokens, nodes, edges), (first_node, first_edge) in zip(sizes, offsets, strict=False):
+        for own_tags, (tokens, nodes, edges), (first_node, first_edge) in zip(
+            tags, sizes, offsets, strict=False
+        ):
             made = node_fields[first_node + tokens + 1 : first_node + nodes].tolist()
             built = edge_fields[first_edge : first_edge + edges].tolist()
             yield Skeleton(
                 [Vertex(by, labels[i], a, s, e, labels[j]) for by, i, a, s, e, j in made],
                 [Arc(s, t, self.labels[i], pointer, kind) for s, t, i, pointer, kind in built],
+                own_tags,
             )
 
     def _allocate(self, sentences: Sequence[Graph]) -> States:

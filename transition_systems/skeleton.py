@@ -13,6 +13,8 @@ from graphparse.transition_systems.labels import Label
 PLAIN, PRIMARY, REMOTE = range(3)
 """Kinds of arc. The oracle attaches a node only after all of that node's own `PRIMARY` arcs."""
 
+Tags = dict[str, list[Label | None]]
+
 
 class Vertex(NamedTuple):
     """A node that `action` creates at the word `anchor`, over the words `start` to `end`.
@@ -44,7 +46,7 @@ class Skeleton:
 
     vertices: list[Vertex] = field(default_factory=list)
     arcs: list[Arc] = field(default_factory=list)
-    tags: dict[str, list[Label | None]] = field(default_factory=dict)
+    tags: Tags = field(default_factory=dict)
 
     def labels(self) -> Iterator[Label]:
         """The labels that the actions will need."""

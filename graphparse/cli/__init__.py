@@ -17,6 +17,7 @@ from graphparse.errors import GraphparseError
 
 def _run_plugins(files: list[Path] | None) -> None:
     for file in files or ():
+        sys.path.insert(0, str(file.resolve().parent))  # As Python does for a script.
         runpy.run_path(str(file), run_name=file.stem)
 
 

@@ -1,6 +1,7 @@
 """The one decoder loop: greedy, with all the sentences of a batch stepping together."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from torch import Tensor
@@ -8,13 +9,14 @@ from torch import Tensor
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 from graphparse.network import Scorer, Words
-from graphparse.transition_systems import Label, Skeleton
+from graphparse.transition_systems import Skeleton
 from graphparse.transition_systems.actions import NONE
 from graphparse.transition_systems.loops import Scores, States
+from graphparse.transition_systems.skeleton import Tags
 from graphparse.transition_systems.state import Integers, step_limit
 
 
-def decode(scorer: Scorer, sentences: Sequence[Graph], vectors: Tensor) -> list[Skeleton]:
+def decode(scorer: Scorer, sentences: Sequence[Graph], vectors: Tensor) -> Iterator[Skeleton]:
     """The best skeleton for each sentence, given the vectors of all their words."""
     machine, words = scorer.machine, scorer.read(sentences, vectors)
     states, features = machine.begin(sentences)
@@ -27,14 +29,13 @@ def decode(scorer: Scorer, sentences: Sequence[Graph], vectors: Tensor) -> list[
     else:
         raise GraphparseError(f"the {machine.system.framework} system allows endless parses")
 
-    skeletons = list(machine.skeletons(states))
+    tags: Tags = {}
     for tag, labels in scorer.inventory.tags.items():
         best = _to_numpy(scorer.tag_scores(tag, words)).argmax(1).tolist()
-        chosen: list[Label | None] = [labels[number] for number in best]
-        ends = words.lengths.cumsum().tolist()
-        for skeleton, start, end in zip(skeletons, [0, *ends], ends, strict=False):
-            skeleton.tags[tag] = chosen[start:end]
-    return skeletons
+        tags[tag] = [labels[number] for number in best]
+    spans = itertools.pairwise([0, *words.lengths.cumsum().tolist()])
+    own_tags = ({tag: tags[tag][start:end] for tag in tags} for start, end in spans)
+    return machine.skeletons(states, own_tags)
 
 
 def _best_moves(

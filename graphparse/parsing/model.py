@@ -1,6 +1,6 @@
 """A trained model, and the folder that holds it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from graphparse.errors import FormatError, GraphparseError
 from graphparse.graph import Graph
 from graphparse.network import Inventory, Scorer
 from graphparse.parsing.decoder import decode
+from graphparse.sentences import bare_sentence
 from graphparse.tokenization import Tokenizer
 from graphparse.transition_systems import Skeleton, make_system
 from graphparse.transition_systems.machine import Machine
@@ -53,15 +54,19 @@ class Model(nn.Module):
         self.scorers = scorers
         self.frameworks = nn.ModuleDict(scorers)
 
-    @torch.inference_mode()
-    def annotate(self, sentences: Sequence[Graph], framework: str) -> None:
-        """Parse bare sentences in place, as one batch."""
+    def parse(self, sentences: Sequence[Graph], framework: str) -> Iterator[Graph]:
+        """The graphs of bare, tokenised sentences, decoded as one batch."""
         scorer = self.scorers[framework]
         worded = [sentence for sentence in sentences if sentence.tokens]
         words = [[token.form for token in sentence.tokens] for sentence in worded]
-        skeletons = iter(decode(scorer, worded, self.encoder(words)) if worded else ())
+        with torch.inference_mode():
+            skeletons = decode(scorer, worded, self.encoder(words)) if worded else iter(())
+        # Each graph is made anew just as it is wanted. One that is written and dropped then dies
+        # young, and does not set off full garbage collections over all that torch has loaded.
         for sentence in sentences:
-            scorer.machine.system.lift(next(skeletons) if sentence.tokens else Skeleton(), sentence)
+            graph = bare_sentence(sentence, framework, scorer.inventory.inputs)
+            scorer.machine.system.lift(next(skeletons) if graph.tokens else Skeleton(), graph)
+            yield graph
 
     def save(self, folder: Path) -> None:
         """Write the model into `folder`, beside whatever else is there."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from graphparse.encoders.fast_inference import speed_up
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 from graphparse.parsing.hardware import DTYPES, choose_device, choose_precision, use_threads
@@ -69,7 +70,7 @@ class Parser:
                 batch, characters = [], 0
         yield from self._parse_batch(batch, framework)
 
-    def _parse_batch(self, batch: list[Graph], framework: str) -> list[Graph]:
+    def _parse_batch(self, batch: list[Graph], framework: str) -> Iterator[Graph]:
         tokenize_missing(batch, self.model.tokenizer)
         for sentence in batch:
             check_length(sentence)
@@ -78,8 +79,7 @@ class Parser:
                 given = any(column in token.properties for token in sentence.tokens)
                 if sentence.tokens and not given and column != "feats":
                     raise GraphparseError(f"this model reads '{column}', which {sentence!r} lacks")
-        self.model.annotate(batch, framework)
-        return batch
+        return self.model.parse(batch, framework)
 
 
 def _bare(item: Sentence, framework: str, columns: list[str]) -> Graph:
@@ -112,7 +112,10 @@ def load(
     use_threads(threads)
     place = choose_device(str(device))
     dtype = DTYPES[choose_precision(precision, place)]
-    return Parser(Model.load(_folder_of(model)).to(place, dtype), batch_size)
+    loaded = Model.load(_folder_of(model)).to(place, dtype)
+    if place.type == "cpu":
+        speed_up(loaded)
+    return Parser(loaded, batch_size)
 
 
 def _folder_of(model: str | Path) -> Path:

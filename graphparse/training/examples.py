@@ -14,8 +14,8 @@ from graphparse.network.lexicon import LexicalClassifier
 from graphparse.sentences import bare_sentence
 from graphparse.transition_systems import Label, Skeleton, System
 from graphparse.transition_systems.actions import NONE
-from graphparse.transition_systems.machine import Derivation
 from graphparse.transition_systems.derivations import derive_all
+from graphparse.transition_systems.machine import Derivation
 from graphparse.transition_systems.state import Integers
 
 logger = logging.getLogger(__name__)

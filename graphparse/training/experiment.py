@@ -132,7 +132,7 @@ def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise FormatError(f"not valid YAML in UTF-8: {cause}", str(path)) from error
-    if not isinstance(values, dict):
+    if not (isinstance(values, dict) and tree):
         raise FormatError("expected lines of the form `key: value`", str(path), 1)
     lines: dict[str, int] = {}
     for key, _ in tree.value:
