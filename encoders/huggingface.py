@@ -22,6 +22,8 @@ _CACHED_WORDS = 50_000
 _PIECES_A_PASS = {"cpu": 2048}  # More would fall out of the cache.
 _PIECES_A_PASS_ELSEWHERE = 32_768
 _CASES = 4
+# Left to a model's files, the choice of attention could name code to download too.
+_NO_CODE: dict[str, Any] = {"trust_remote_code": False, "attn_implementation": None}
 
 Integers = NDArray[np.int64]
 
@@ -53,7 +55,7 @@ class HuggingFaceEncoder(Encoder):
     def create(cls, name: str) -> Self:
         try:
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            model = AutoModel.from_pretrained(name, trust_remote_code=False, dtype=torch.float32)
+            model = AutoModel.from_pretrained(name, dtype=torch.float32, **_NO_CODE)
         except (OSError, ValueError) as error:
             cause = str(error).partition("\n")[0]
             raise GraphparseError(f"cannot load the encoder '{name}': {cause}") from error
@@ -63,10 +65,7 @@ class HuggingFaceEncoder(Encoder):
     def load(cls, folder: Path) -> Self:
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
         with no_init_weights():
-            # Left to the file, the choice of attention could name code to download.
-            model = AutoModel.from_config(  # type: ignore[no-untyped-call]
-                config, trust_remote_code=False, attn_implementation=None
-            )
+            model = AutoModel.from_config(config, **_NO_CODE)  # type: ignore[no-untyped-call]
         return cls(model, AutoTokenizer.from_pretrained(folder, trust_remote_code=False))
 
     def save(self, folder: Path) -> None:

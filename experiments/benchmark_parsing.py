@@ -28,7 +28,6 @@ BATCH_PIECES = (1024, 2048, 4096)
 
 
 def seconds(job: Callable[..., object], *arguments: object) -> float:
-    gc.collect()
     started = time.perf_counter()
     job(*arguments)
     return time.perf_counter() - started
@@ -63,9 +62,11 @@ def row(model: str, source: Path, precision: str) -> str:
     batches = min(batchings, key=lambda batches: seconds(bare_pass, encoder, batches))
     bare, whole = [], []
     for _ in range(ROUNDS):
+        gc.collect()
         bare.append(seconds(bare_pass, encoder, batches))
         parser = graphparse.load(model, device="cpu", precision=precision)
         parser.parse("A first sentence loads the compiled code.")
+        gc.collect()
         whole.append(seconds(parse_file, parser, source))
     words = sum(map(len, sentences))
     times = f"{min(bare):.2f} | {min(whole):.2f} | {min(whole) / min(bare):.2f}"

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+_SCRATCH = ".writing-"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -19,7 +21,7 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=".writing-", dir=target.parent))
+    scratch = Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=target.parent))
     try:
         yield scratch / path.name
         _move(scratch / path.name, target)
@@ -31,6 +33,12 @@ def write_text(path: Path, text: str) -> None:
     """Replace a file with `text`, in UTF-8."""
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear away what a killed process was writing into `folder`."""
+    for scratch in list(folder.rglob(f"{_SCRATCH}*/")):
+        shutil.rmtree(scratch)
 
 
 def _move(draft: Path, target: Path) -> None:

@@ -1,12 +1,16 @@
 """Words to vectors with a Hugging Face model."""
 
+import json
+
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from tiny_models import save_tiny_bert
+from transformers import AutoConfig, AutoModel
 
 from graphparse import GraphparseError
+from graphparse.encoders.fast_inference import speed_up
 from graphparse.encoders.huggingface import HuggingFaceEncoder
 from graphparse.encoders.windows import windows
 
@@ -48,3 +52,35 @@ def test_case_reaches_an_uncased_model(encoder):
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(GraphparseError, match="cannot load the encoder"):
         HuggingFaceEncoder.create(str(tmp_path))
+
+
+def test_a_config_cannot_ask_for_outside_code(encoder, tmp_path):
+    encoder.save(tmp_path)
+    encoder.model.save_pretrained(tmp_path)
+    config = json.loads((tmp_path / "config.json").read_text())
+    config["attn_implementation"] = config["_attn_implementation"] = "no_such_kernel"
+    config["auto_map"] = {"AutoModel": "code.Model"}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    (tmp_path / "code.py").write_text("raise SystemExit")
+    for opened in (HuggingFaceEncoder.load(tmp_path), HuggingFaceEncoder.create(str(tmp_path))):
+        assert opened.model.config._attn_implementation == "sdpa"
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["bert", "roberta", "distilbert", "albert", "electra", "mpnet", "deberta-v2", "modernbert"],
+)
+def test_each_architecture_reloads_and_speeds_up_to_the_same_vectors(encoder, kind, tmp_path):
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    shape |= {"intermediate_size": 48, "max_position_embeddings": 24, "initializer_range": 0.3}
+    special = dict.fromkeys(["bos_token_id", "eos_token_id", "cls_token_id", "sep_token_id"], 2)
+    config = AutoConfig.for_model(kind, vocab_size=70, pad_token_id=0, **shape | special)
+    original = HuggingFaceEncoder(AutoModel.from_config(config), encoder.tokenizer).eval()
+    original.save(tmp_path)
+    loaded = HuggingFaceEncoder.load(tmp_path).eval()
+    loaded.load_state_dict(original.state_dict())
+    speed_up(loaded)
+    sentences = [["the", "Cat"], ["ab"] * 30, ["a"]]
+    with torch.inference_mode():
+        alone = torch.cat([original([words]) for words in sentences])
+        assert torch.allclose(loaded(sentences), alone, atol=1e-3)

@@ -6,6 +6,7 @@ nodes from then on, and in the end only the root is in play, so every graph is c
 
 from typing import ClassVar
 
+from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 from graphparse.transition_systems import state as ops
 from graphparse.transition_systems.actions import (
@@ -58,6 +59,8 @@ class EudSystem(System):
         for node in graph.empty_nodes:
             skeleton.vertices.append(Vertex(NODE, anchor=node.after or 0))
             number[node] = len(graph.tokens) + len(skeleton.vertices)
+        if len(number) < len(graph.nodes):
+            raise GraphparseError("a node is neither a word nor an empty node with a position")
         skeleton.arcs += [Arc(ROOT, number[top], _ROOT_LABEL) for top in graph.tops]
         forms = [token.form for token in graph.tokens]
         taken = set()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import ClassVar
 
+from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 from graphparse.transition_systems import state as ops
 from graphparse.transition_systems.actions import NONE, Move
@@ -39,7 +40,9 @@ class SdpSystem(ListSystem):
     is_legal_label = staticmethod(list_allows_label)
 
     def lower(self, graph: Graph) -> Skeleton:
-        number = {node: node.tokens[0] + 1 for node in graph.nodes}
+        number = {node: node.tokens[0] + 1 for node in graph.nodes if node.tokens}
+        if len(set(number.values())) < len(graph.nodes):
+            raise GraphparseError("each node needs a token of its own")
         names = defaultdict(list)
         for edge in graph.edges:
             names[number[edge.source], number[edge.target]].append(edge.label)

@@ -1,5 +1,7 @@
 """Choosing the device, the precision and the number of threads."""
 
+import os
+
 import torch
 
 from graphparse.errors import GraphparseError
@@ -32,6 +34,16 @@ def choose_precision(name: str, device: torch.device) -> str:
     if name not in DTYPES:
         raise GraphparseError(f"unknown precision '{name}'; {suggestion(name, [*DTYPES, 'auto'])}")
     return name
+
+
+def limit_kernel_caches() -> None:
+    """Keep few of the CPU kernels that oneDNN compiles, unless the user has said otherwise.
+
+    Nearly every batch has a new shape. Keeping a thousand of each kind, as is the default,
+    fragments memory by gigabytes. This counts only before the process's first such kernel.
+    """
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
 
 
 def use_threads(threads: int | None) -> None:

@@ -105,7 +105,7 @@ class Model(nn.Module):
                 scorers[name] = Scorer(machine, saved.inventory, encoder.size, saved.hidden_size, 0)
             model = cls(description.encoder, encoder, scorers, Tokenizer.load(folder / TOKENIZER))
             safetensors.torch.load_model(model, folder / WEIGHTS)
-        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        except (OSError, ValueError, LookupError, RuntimeError, SafetensorError) as error:
             cause = " ".join(str(error).split())[:300]
             raise FormatError(
                 f"the model is damaged or incomplete: {cause}", str(folder)

@@ -103,6 +103,8 @@ def read_experiment(path: Path, overrides: Mapping[str, Any]) -> Experiment:
         setattr(experiment, key, [_find(name, folder) for name in getattr(experiment, key)])
     if "encoder" in lines and (path.parent / experiment.encoder).is_dir():
         experiment.encoder = str((path.parent / experiment.encoder).resolve())
+    if "system" in lines:
+        experiment.system = {k: _beside(v, path.parent) for k, v in experiment.system.items()}
     return experiment
 
 
@@ -119,6 +121,14 @@ def parse_override(argument: str) -> tuple[str, Any]:
 
 def _find(corpus: Path, folder: Path) -> Path:
     return (folder / corpus if (folder / corpus).exists() else locate(corpus)).resolve()
+
+
+def _beside(setting: Any, folder: Path) -> Any:
+    """A system's setting, with the names of files that lie beside the YAML made absolute."""
+    if isinstance(setting, list):
+        return [_beside(item, folder) for item in setting]
+    is_file = isinstance(setting, str) and (folder / setting).is_file()
+    return str((folder / setting).resolve()) if is_file else setting
 
 
 def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:

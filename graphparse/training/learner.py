@@ -9,7 +9,7 @@ from accelerate.state import AcceleratorState
 
 from graphparse.encoders.windows import length_groups
 from graphparse.errors import GraphparseError
-from graphparse.parsing.hardware import choose_device, choose_precision
+from graphparse.parsing.hardware import choose_device, choose_precision, limit_kernel_caches
 from graphparse.parsing.model import Model
 from graphparse.training.examples import Batch, Example
 from graphparse.training.experiment import Experiment
@@ -112,6 +112,7 @@ class Learner:
 
 
 def _accelerator(experiment: Experiment) -> Any:
+    limit_kernel_caches()
     device = choose_device(experiment.device)
     precision = choose_precision(experiment.precision, device)
     if device.type == "cpu" and precision == "fp16":

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from graphparse.atomic import write_text
+from graphparse.atomic import remove_drafts, write_text
 from graphparse.errors import GraphparseError
 from graphparse.training.experiment import MACHINE_KEYS, Experiment
 
@@ -44,6 +44,7 @@ class Run:
 
     def begin(self, experiment: Experiment, data: dict[str, float]) -> None:
         """Record what the run is, and what it runs on."""
+        remove_drafts(self.folder)
         settings = experiment.model_dump(mode="json")
         write_text(self.config, yaml.safe_dump(settings, sort_keys=False, allow_unicode=True))
         packages = {name: version(name) for name in _PACKAGES}

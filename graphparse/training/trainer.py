@@ -80,13 +80,18 @@ def _are_passages(graphs: list[Graph]) -> bool:
     return sum(len(ucca.split(graph)) for graph in units) > 1.5 * len(units)
 
 
+def train_tokenizer(graphs: list[Graph], experiment: Experiment) -> Tokenizer:
+    """The tokeniser learnt from the experiment's treebank, or else from `graphs`, or by rule."""
+    treebank = [graph for path in experiment.tokenizer for graph in read(path)]
+    treebank = treebank or [graph for graph in graphs if graph.tokens]
+    return Tokenizer.train(treebank) if treebank else Tokenizer()
+
+
 def build_learner(experiment: Experiment) -> tuple[Learner, dict[str, float]]:
     """An untrained model with its examples, and a summary of those."""
     system = make_system(experiment.framework, experiment.system)
     graphs = read_corpus(experiment.train, experiment, experiment.limit)
-    treebank = [graph for path in experiment.tokenizer for graph in read(path)]
-    treebank = treebank or [graph for graph in graphs if graph.tokens]
-    tokenizer = Tokenizer.train(treebank) if treebank else Tokenizer()
+    tokenizer = train_tokenizer(graphs, experiment)
     tokenize_missing(graphs, tokenizer)
     data = TrainingSet(system, graphs, experiment.inputs)
 
