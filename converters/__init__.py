@@ -4,23 +4,33 @@ import itertools
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from os import PathLike
 from pathlib import Path
 
 from graphparse import ucca
 from graphparse.converters import folders, losses, mapping, output, ucca_steps
 from graphparse.converters.losses import Losses
-from graphparse.converters.names import Format, format_of, formats, named_format, native_format
+from graphparse.converters.names import (
+    Format,
+    format_of,
+    formats,
+    full_name,
+    named_format,
+    native_format,
+)
 from graphparse.converters.source import AnyPath, Source
 from graphparse.errors import FormatError, GraphparseError
 from graphparse.graph import Graph
 
 __all__ = [
     "Format",
+    "Graphs",
     "Source",
     "convert",
     "dumps",
     "format_of",
     "formats",
+    "graphs_of",
     "loads",
     "native_format",
     "read",
@@ -28,6 +38,9 @@ __all__ = [
 ]
 
 logger = logging.getLogger(__name__)
+
+Graphs = Graph | Iterable[Graph] | AnyPath
+"""A graph, several, or the path of a file that holds them."""
 
 
 def read(
@@ -41,15 +54,28 @@ def read(
 
     `framework` is for formats that do not name theirs: it tells PSD from DM.
     """
-    source = Source.from_path(path, encoding=encoding, framework=framework)
+    source = Source.from_path(path, encoding=encoding, framework=framework and framework.lower())
     if source.path is not None and not folders.archive_of(source.path):
         source.path.stat()  # A missing file is reported now, not at the first graph.
     return _read(source, format or format_of(path))
 
 
+def graphs_of(
+    graphs: Graphs,
+    format: str | None = None,
+    *,
+    framework: str | None = None,
+    encoding: str | None = None,
+) -> Iterator[Graph]:
+    """The graphs that a caller gave, or those that `read` finds if it gave a path."""
+    if isinstance(graphs, str | PathLike):
+        return read(graphs, format, framework=framework, encoding=encoding)
+    return _each(graphs)
+
+
 def loads(text: str, format: str, *, framework: str | None = None) -> list[Graph]:
     """The graphs written in a string."""
-    return list(_read(Source.from_text(text, framework=framework), format))
+    return list(_read(Source.from_text(text, framework=framework and framework.lower()), format))
 
 
 def write(
@@ -62,7 +88,7 @@ def write(
     """Write graphs to a file, a folder, an archive or standard output (`-`): all or nothing.
 
     Where neither `format` nor an extension says, the format is the first graph's own. What it
-    cannot hold of another framework's graphs is logged. `strict` checks all graphs, and refuses.
+    cannot hold of their annotation is logged. `strict` checks all graphs, and refuses.
     """
     pending, format = _with_format(_each(graphs), path, format)
     audit = _Audit(format, strict, always=strict)
@@ -72,6 +98,7 @@ def write(
 
 def dumps(graphs: Graph | Iterable[Graph], format: str, *, strict: bool = False) -> str:
     """The text of the file that `write` would make."""
+    format = full_name(format)
     audit = _Audit(format, strict, always=strict)
     text = output.to_string(map(audit.adapt, _each(graphs)), format)
     audit.report()
@@ -101,9 +128,12 @@ def convert(
         raise GraphparseError("choose either split or join")
     if approximation not in (None, *ucca.APPROXIMATIONS):
         raise GraphparseError(f"--as must be one of {', '.join(ucca.APPROXIMATIONS)}")
+    from_format, to_format = (name and full_name(name) for name in (from_format, to_format))
     graphs = read(src, from_format, framework=framework, encoding=encoding)
     first, graphs = _peek(graphs)
     kind = None
+    if first and framework and not approximation and framework.lower() != first.framework:
+        logger.warning("%s is read as %s, not %s", src, first.framework or "plain text", framework)
     if first and first.framework == "ucca":
         kind = approximation
     elif first:
@@ -126,7 +156,7 @@ def convert(
 class _Audit:
     """Adapts graphs to a format, and finds out what that loses by reading each one back.
 
-    Unless `always`, graphs in their own format are trusted, which keeps a parser's output fast.
+    Unless `always`, usual graphs in their own format are trusted, so a parser's output is fast.
     """
 
     def __init__(self, format: str, strict: bool, *, always: bool, kind: str | None = None) -> None:
@@ -138,7 +168,8 @@ class _Audit:
         self.seen += 1
         written = ucca_steps.approximate(graph, self.kind) if self.kind else graph
         adapted = mapping.adapt(written, self.format)
-        if (self.always or adapted is not graph) and (lost := self._losses(graph, adapted)):
+        doubtful = self.always or adapted is not graph or mapping.may_not_fit(graph, self.format)
+        if doubtful and (lost := self._losses(graph, adapted)):
             if self.strict:
                 name, what = graph.id or self.seen, losses.describe(lost)
                 raise GraphparseError(f"sentence {name}: {self._target} cannot hold {what}")
@@ -172,6 +203,7 @@ class _Audit:
 
 
 def _read(source: Source, format: str) -> Iterator[Graph]:
+    format = full_name(format)
     return mapping.restore(formats[format].read(source), format, source)
 
 
@@ -189,7 +221,7 @@ def _with_format(
 ) -> tuple[Iterator[Graph], str]:
     """The format that is named, or that of the extension, or else that of the framework."""
     if format := format or named_format(Path(path)):
-        return graphs, format
+        return graphs, full_name(format)
     if Path(path).suffix:
         return graphs, format_of(path)
     first, graphs = _peek(graphs)

@@ -3,7 +3,6 @@
 Nodes are empty nodes, arcs are DEPS, and notes go to their own columns or to MISC.
 """
 
-from graphparse.converters._escapes import PercentCode
 from graphparse.converters.carrying import (
     CONTROL,
     ITEM,
@@ -13,6 +12,7 @@ from graphparse.converters.carrying import (
     table_of,
     unpacked,
 )
+from graphparse.converters.escapes import PercentCode
 from graphparse.converters.table import Notes, Row, Table
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
@@ -68,6 +68,8 @@ def extract(graph: Graph) -> Table:
         if label := cells.get("root"):
             raise GraphparseError(f"an arc from 0 marks a top, and is 0:root, not 0:{label}")
         if not node.tokens:
+            if "form" in cells and cells.setdefault("lemma", cells["form"]) != cells["form"]:
+                raise GraphparseError(f"{node.id} has two labels; write one, as its LEMMA")
             rows[node] = _row_of_cells(None, cells)
     table = table_of(graph, rows, ITEM.decode)
     table.rows = table.rows or words

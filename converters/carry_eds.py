@@ -5,7 +5,6 @@ Each row is a node with its notes as properties, and a word has its form as cons
 
 from collections import Counter
 
-from graphparse.converters._escapes import PercentCode
 from graphparse.converters.carrying import (
     coded,
     id_with_notes,
@@ -15,6 +14,7 @@ from graphparse.converters.carrying import (
     table_of,
     variables,
 )
+from graphparse.converters.escapes import PercentCode
 from graphparse.converters.table import Row, Table
 from graphparse.graph import Graph
 

@@ -3,7 +3,6 @@
 Each row is a variable, each note a constant, and a word is aligned to its token.
 """
 
-from graphparse.converters._escapes import PercentCode
 from graphparse.converters.carrying import (
     CONTROL,
     coded,
@@ -12,6 +11,7 @@ from graphparse.converters.carrying import (
     table_of,
     variables,
 )
+from graphparse.converters.escapes import PercentCode
 from graphparse.converters.table import TOKEN_ARC, Row, Table
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Node

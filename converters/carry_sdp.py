@@ -5,9 +5,10 @@ Nodes are rows after the words, with their notes as frames. Words have only lemm
 
 from collections import defaultdict
 
-from graphparse.converters._escapes import PercentCode
 from graphparse.converters.carrying import id_with_notes, packed, split_id, table_of, unpacked
+from graphparse.converters.escapes import PercentCode
 from graphparse.converters.table import FRAMEWORK, Row, Table
+from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 
 _NODE_TAG = "NODE"
@@ -44,8 +45,12 @@ def extract(graph: Graph) -> Table:
     rows = []
     for token in graph.tokens:
         lemma, tag = token.properties.get("lemma"), token.properties.get("xpos")
-        word = Row(token.form, lemma, {"xpos": tag} if tag else {})
-        rows.append(Row(None, lemma) if tag == _NODE_TAG else word)
+        if tag != _NODE_TAG:
+            rows.append(Row(token.form, lemma, {"xpos": tag} if tag else {}))
+        elif len(labels := {token.form, lemma} - {"_", None}) < 2:
+            rows.append(Row(None, next(iter(labels), None)))
+        else:
+            raise GraphparseError(f"row {len(rows) + 1} is a node, so FORM and LEMMA must agree")
     for node in graph.nodes:
         rows[node.tokens[0]].notes |= unpacked(str(node.properties.get("frame", "")))
     table = table_of(graph, {node: rows[node.tokens[0]] for node in graph.nodes}, str)

@@ -6,8 +6,8 @@ edges make a tree, as UCCA's tools expect, all edges outside a spanning tree are
 
 import re
 
-from graphparse.converters._escapes import PercentCode
 from graphparse.converters.carrying import CONTROL, coded, sentence_for, table_of
+from graphparse.converters.escapes import PercentCode
 from graphparse.converters.table import TOKEN_ARC, Notes, Row, Table
 from graphparse.errors import GraphparseError
 from graphparse.graph import Edge, Graph, Node

@@ -8,7 +8,7 @@ format cannot hold.
 import itertools
 from collections.abc import Callable, Iterable
 
-from graphparse.converters._escapes import PercentCode
+from graphparse.converters.escapes import PercentCode
 from graphparse.converters.offsets import place, place_in_own_text
 from graphparse.converters.table import FRAMEWORK, Notes, Row, Table
 from graphparse.graph import Graph, Node, Token

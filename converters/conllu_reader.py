@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graphparse.converters.offsets import place, place_in_own_text
-from graphparse.converters.source import Source
+from graphparse.converters.source import PLACE, Source
 from graphparse.errors import FormatError
 from graphparse.graph import Edge, Graph, MultiwordToken, Node, Token, Value
 
@@ -47,6 +47,7 @@ def read(source: Source) -> Iterator[Graph]:
         if rows or fields.get("text") == "":
             graph = _Sentence(source.name, start, rows).graph(fields)
             graph.extra["conllu"] = Original(comments, graph.text)
+            graph.extra[PLACE] = source.name, start
             comments = []
             yield graph
         elif "sent_id" in fields or "text" in fields:

@@ -6,12 +6,12 @@ and keeps only one of a node's edges that share a role.
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NoReturn, TextIO
 
-from graphparse.converters._escapes import STRING, PercentCode, quote_string, unquote_string
-from graphparse.converters.source import COMPRESSIONS, Source
+from graphparse.converters.escapes import STRING, PercentCode, quote_string, unquote_string
+from graphparse.converters.source import COMPRESSIONS, PLACE, Source
 from graphparse.errors import FormatError
 from graphparse.graph import Graph, Node
 
@@ -39,10 +39,12 @@ _VARIABLE = re.compile(r"\w+")
 _SYMBOL_CODE = PercentCode(r"[\s:,<(\[\]{}]|^[|#]")
 _PREDICATE_CODE = PercentCode(r"[^\S\xa0]|[:,<(\[\]{}]|^[|#\xa0]")
 
-# The notation has no comments, so the sentence rides in the one free field: the identifier.
+# The notation has no comments, so where no file beside it can hold a sentence, that rides in the
+# one free field: the identifier.
 _SENTENCE_MARK = "|snt="
 _ID_CODE = PercentCode(r"[\s{}]|\|(?=snt=)")
 _SENTENCE_CODE = PercentCode(r"[^\S ]|[{}+]")
+_PLAIN_ID = re.compile(r"[^\s{}|#\ufeff][^\s{}|]*")
 
 
 def read(source: Source) -> Iterator[Graph]:
@@ -64,7 +66,7 @@ def read(source: Source) -> Iterator[Graph]:
 
 
 class _Sentences:
-    """The `id<TAB>sentence` lines of x.txt beside x.eds, read only as far as they are needed."""
+    """The `id<TAB>sentence` lines of the file beside x.eds, read only as far as needed."""
 
     def __init__(self, source: Source) -> None:
         self.path = _sibling(source.path) if source.path else None
@@ -97,9 +99,17 @@ class _Sentences:
         return None
 
 
+def sentences_path(path: Path) -> Path:
+    """Where the writer puts the sentences of x.eds: not in x.txt, which may be a user's input."""
+    if path.suffix.lower() in COMPRESSIONS:
+        return path.with_suffix(f".txt{path.suffix}")
+    return path.with_name(f"{path.name}.txt")
+
+
 def _sibling(path: Path) -> Path | None:
     stem = Path(path.stem).stem if path.suffix.lower() in COMPRESSIONS else path.stem
     candidates = [path.parent / f"{stem}.txt{suffix}" for suffix in ("", *COMPRESSIONS)]
+    candidates.insert(0, sentences_path(path))
     return next((other for other in candidates if other != path and other.is_file()), None)
 
 
@@ -114,9 +124,11 @@ class _Reader:
         while self.position < len(self.text):
             yield self._graph()
 
+    def _line(self, position: int) -> int:
+        return self.first + self.text.count("\n", 0, position)
+
     def _fail(self, cause: str, position: int) -> NoReturn:
-        line = self.first + self.text.count("\n", 0, position)
-        raise FormatError(cause, self.source.name, line)
+        raise FormatError(cause, self.source.name, self._line(position))
 
     def _expected(self, what: str) -> NoReturn:
         rest = self.text[self.position :].lstrip()
@@ -126,6 +138,7 @@ class _Reader:
     def _graph(self) -> Graph:
         opening = _OPENING.match(self.text, self.position) or self._expected("#id or {")
         graph = self._sentence((opening["header"] or "").strip())
+        graph.extra[PLACE] = self.source.name, self._line(self.position)
         self.position = opening.end()
         nodes: dict[str, Node] = {}
         matches = []
@@ -184,12 +197,19 @@ def _pairs(text: str) -> Iterable[tuple[str, str]]:
     return zip(symbols[::2], symbols[1::2], strict=True)
 
 
-def write(graphs: Iterable[Graph], stream: TextIO, *, sentences: bool = True) -> None:
-    """Write graphs, each after `#id|snt=its+sentence`, or after `#id` if not `sentences`."""
+def write(
+    graphs: Iterable[Graph], stream: TextIO, beside: Callable[[], TextIO] | None = None
+) -> None:
+    """Write graphs, each after `#id`, and their sentences to the stream that `beside` gives.
+
+    Without that stream, or for a graph that it cannot serve, the line is `#id|snt=its+sentence`.
+    """
     for graph in graphs:
         header = _ID_CODE.encode(graph.id or "")
-        known = graph.text or not graph.nodes or header != (graph.id or "")
-        if sentences and known:
+        if beside and _PLAIN_ID.fullmatch(graph.id or "") and not re.search("[\r\n]", graph.text):
+            header = graph.id or ""
+            beside().write(f"{header}\t{graph.text}\n")
+        elif graph.text or not graph.nodes or header != (graph.id or "") or (beside and header):
             header += _SENTENCE_MARK + _SENTENCE_CODE.encode(graph.text).replace(" ", "+")
         names = _names(graph)
         lines = [f"#{header}"] if header else []

@@ -1,14 +1,14 @@
 """Deciding how a graph goes into a format: as it is, with a mark, or carried as a table."""
 
 import importlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Protocol, cast
 
 from graphparse.converters.carrying import id_with_notes, split_id
-from graphparse.converters.source import Source
+from graphparse.converters.source import PLACE, Source
 from graphparse.converters.table import FRAMEWORK, Table, from_table, to_table
 from graphparse.errors import FormatError, GraphparseError
-from graphparse.graph import Graph
+from graphparse.graph import Graph, Node
 
 _BILEXICAL = ("ucca-bilexical-dag", "ucca-bilexical-tree")
 # Formats that are not listed, such as MRP and plug-ins, are given every graph as it is.
@@ -23,6 +23,18 @@ _NATIVE = {
 _ONLY_MARKED = {"conllu": _BILEXICAL, "sdp": _BILEXICAL, "ucca-xml": ("ucca-constituency",)}
 _MARKED_IN_ID = ("sdp", "eds")
 _NEEDS_WORDS = ("conllu", "sdp", "ucca-xml")
+_UNUSUAL: dict[str, Callable[[Node], object]] = {
+    "conllu": lambda node: (
+        node.label
+        or node.spans
+        or len(node.tokens) != (node.after is None)
+        or (node.tokens and node.properties)
+    ),
+    "sdp": lambda node: node.spans or node.properties.keys() - {"frame"},
+    "penman": lambda node: node.spans,
+    "eds": lambda node: len(node.spans or node.tokens) > 1,
+    "ucca-xml": lambda node: node.label or node.spans,
+}
 
 
 class _Carrier(Protocol):
@@ -44,6 +56,15 @@ def is_native(graph: Graph, format: str) -> bool:
     return not graph.nodes or (format == "conllu" and len(on_words) == len(graph.nodes))
 
 
+def may_not_fit(graph: Graph, format: str) -> bool:
+    """A quick check for annotation that a framework's own format has no place for."""
+    if format not in _NATIVE:
+        return False
+    if format != "ucca-xml" and any(e.attributes or len(e.labels) != 1 for e in graph.edges):
+        return True
+    return (format == "eds" and len(graph.tops) > 1) or any(map(_UNUSUAL[format], graph.nodes))
+
+
 def adapt(graph: Graph, format: str) -> Graph:
     """The graph in the shape that the format's writer takes."""
     if is_native(graph, format):
@@ -63,6 +84,7 @@ def restore(graphs: Iterator[Graph], format: str, source: Source) -> Iterator[Gr
     """The graphs from a format's reader, with those that `adapt` made turned back."""
     for number, graph in enumerate(graphs, 1):
         id, notes = split_id(graph.id) if format in _MARKED_IN_ID else (graph.id, graph.metadata)
+        place = graph.extra.pop(PLACE, (source.name,))
         if FRAMEWORK not in notes or format not in _NATIVE:
             yield graph
         elif notes[FRAMEWORK] in _ONLY_MARKED.get(format, ()):
@@ -72,7 +94,7 @@ def restore(graphs: Iterator[Graph], format: str, source: Source) -> Iterator[Gr
             try:
                 yield from_table(_carrier(format).extract(graph))
             except GraphparseError as error:
-                raise FormatError(f"sentence {id or number}: {error}", source.name) from None
+                raise FormatError(f"sentence {id or number}: {error}", *place) from None
 
 
 def _carrier(format: str) -> _Carrier:

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from graphparse.converters._mrp_reader import graph_from
-from graphparse.converters._mrp_writer import record_of
+from graphparse.converters.mrp_reader import graph_from
+from graphparse.converters.mrp_writer import record_of
 from graphparse.converters.source import Source
 from graphparse.errors import FormatError, GraphparseError
 from graphparse.graph import Graph

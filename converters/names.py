@@ -53,6 +53,11 @@ _NATIVE_FORMATS: dict[str | None, str] = {
 }
 
 
+def full_name(format: str) -> str:
+    """A format's name, given that or the shorter one that people know from its files."""
+    return {"xml": "ucca-xml", "amr": "penman"}.get(format, format)
+
+
 def native_format(framework: str | None) -> str:
     """The format that a framework's corpora come in; MRP for one that has none of its own."""
     return _NATIVE_FORMATS.get(framework, "mrp")

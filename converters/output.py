@@ -1,17 +1,18 @@
 """Writing to a file, a folder, an archive or standard output: all or nothing."""
 
 import copy
+import functools
 import io
 import logging
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from graphparse.atomic import replacing
-from graphparse.converters import folders
+from graphparse.converters import eds, folders
 from graphparse.converters.names import FOLDER_FORMAT, formats
 from graphparse.converters.source import COMPRESSIONS, STANDARD_STREAM, AnyPath
 from graphparse.errors import GraphparseError
@@ -26,6 +27,8 @@ def to_path(graphs: Iterable[Graph], path: AnyPath, format: str) -> None:
     try:
         if str(path) != STANDARD_STREAM and _is_collection(Path(path), format):
             _write_collection(graphs, Path(path), format)
+        elif writer is eds and _is_file(path):
+            _write_eds(graphs, Path(path))
         else:
             with _output(path) as stream:
                 writer.write(graphs, stream)
@@ -48,6 +51,24 @@ def _is_collection(path: Path, format: str) -> bool:
     if path.is_dir() or folders.is_archive(path):
         raise GraphparseError(f"{path}: {format} is written to a file, not a folder or archive")
     return False
+
+
+def _is_file(path: AnyPath) -> bool:
+    """Whether the output is to be a file with a place of its own, unlike /dev/stdout."""
+    if str(path) == STANDARD_STREAM or Path(path).absolute().is_relative_to("/dev"):
+        return False
+    return Path(path).is_file() or not Path(path).exists()
+
+
+def _write_eds(graphs: Iterable[Graph], path: Path) -> None:
+    """Write graphs with plain ids, which other tools pair by, and their sentences beside them."""
+    beside = eds.sentences_path(path)
+    with ExitStack() as files:
+        stream = files.enter_context(_output(path))
+        sentences = functools.cache(lambda: files.enter_context(_output(beside)))
+        eds.write(graphs, stream, sentences)
+    if sentences.cache_info().currsize:
+        logger.info("the sentences are in %s; keep it beside %s", beside, path.name)
 
 
 def _write_collection(graphs: Iterable[Graph], path: Path, format: str) -> None:

@@ -13,16 +13,16 @@ from typing import TextIO
 import penman
 from penman.models.amr import model
 
-from graphparse.converters._escapes import STRING
-from graphparse.converters._penman_comments import (
+from graphparse.converters.escapes import STRING
+from graphparse.converters.penman_comments import (
     SENTENCE_KEYS,
     comment_lines,
     fields_of,
     read_fields,
     sentence_from,
 )
-from graphparse.converters._penman_tree import MAX_DEPTH, TreeError, add_tree, tree_of
-from graphparse.converters.source import Source
+from graphparse.converters.penman_tree import MAX_DEPTH, TreeError, add_tree, tree_of
+from graphparse.converters.source import PLACE, Source
 from graphparse.errors import FormatError, GraphparseError
 from graphparse.graph import Graph
 
@@ -154,6 +154,7 @@ def _graph(entry: _Entry, file: str) -> Graph:
         raise FormatError(str(error), file, line) from None
     comments = entry.comments if body else "\n".join(entry.comments).rstrip().split("\n")
     graph.extra.update(penman_comments=comments, penman_body=body, penman_fields=fields_of(graph))
+    graph.extra[PLACE] = file, entry.body_line or entry.comment_line
     return graph
 
 

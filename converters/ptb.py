@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from graphparse.converters._escapes import PercentCode
+from graphparse.converters.escapes import PercentCode
 from graphparse.converters.offsets import place_in_own_text
 from graphparse.converters.source import Source
 from graphparse.errors import FormatError, GraphparseError

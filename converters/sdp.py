@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TextIO
 
-from graphparse.converters._escapes import PercentCode
-from graphparse.converters.source import Source
+from graphparse.converters.escapes import PercentCode
+from graphparse.converters.source import PLACE, Source
 from graphparse.errors import FormatError, GraphparseError
 from graphparse.graph import Graph, Node
 
@@ -148,6 +148,8 @@ def _graph(block: _Block, version: str, file: str) -> Graph:
         columns = (("lemma", cells[2]), ("xpos", cells[3]))
         token.properties = {name: _CELL.decode(cell) for name, cell in columns if cell != "_"}
     graph.extra["sdp_version"] = version
+    if block.rows:
+        graph.extra[PLACE] = file, block.rows[0][0]
     if block.comments:
         graph.extra["sdp_comments"] = block.comments
     if annotated:

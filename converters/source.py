@@ -18,6 +18,8 @@ AnyPath = str | PathLike[str]
 
 STANDARD_STREAM = "-"
 BOM = "\ufeff"
+PLACE = "place"
+"""The key of `Graph.extra` under which a reader leaves the file and line where a graph starts."""
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
 

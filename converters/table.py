@@ -1,6 +1,6 @@
 """Any graph as a table of rows and arcs with nothing but strings, and back.
 
-Every format can carry a table (see `carriers`), so this is the one place that knows how tokens,
+Every format can carry a table (see `carrying`), so this is the one place that knows how tokens,
 anchors, properties and edge attributes are spelt outside their own notation:
 
 - Each word has a row. A node that is just that word shares it; any other node has its own row,
@@ -14,7 +14,7 @@ from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
 
-from graphparse.converters._escapes import PercentCode
+from graphparse.converters.escapes import PercentCode
 from graphparse.converters.offsets import place, place_in_own_text
 from graphparse.errors import GraphparseError
 from graphparse.graph import Edge, Graph, MultiwordToken, Node, Span, Token, Value
@@ -101,7 +101,7 @@ def from_table(table: Table) -> Graph:
 
 
 def _encode(value: Value, code: PercentCode = _VALUE) -> str:
-    return str(value) if isinstance(value, bool) else code.encode(value) or _EMPTY
+    return str(value) if isinstance(value, bool) else code.encode(str(value)) or _EMPTY
 
 
 def _decode(text: str, code: PercentCode = _VALUE) -> str:

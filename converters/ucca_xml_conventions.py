@@ -1,12 +1,12 @@
 """What the reader and the writer of UCCA XML agree on."""
 
 import re
-import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-from graphparse.converters._escapes import PercentCode
-from graphparse.graph import Graph, Node, Token
+from graphparse.converters.escapes import PercentCode
+from graphparse.graph import Graph, Node
+from graphparse.ucca.units import form_type
 
 ROOT_ID = "1.1"
 TERMINAL = "Terminal"
@@ -34,24 +34,11 @@ def decode_name(name: str) -> str:
     return key if encode_name(key) == name else name
 
 
-def token_type(token: Token) -> str:
-    """`Word` or `Punctuation`: the token's own `type`, or else what its characters say."""
-    if "type" in token.properties:
-        return token.properties["type"]
-    return _type_of(token.form)
-
-
-def _type_of(form: str) -> str:
-    # Quotes are often typed as `` and '', and Unicode files the first under symbols.
-    marks = (unicodedata.category(char)[0] == "P" or char == "`" for char in form)
-    return "Punctuation" if form and all(marks) else "Word"
-
-
 def usual_attributes(graph: Graph) -> list[dict[str, str]]:
     """For each token, the attributes that the format demands, as they are unless it says."""
     paragraph, sizes, usual = "1", Counter[str](), []
     for token in graph.tokens:
-        usual.append({"type": _type_of(token.form), "paragraph": paragraph})
+        usual.append({"type": form_type(token.form), "paragraph": paragraph})
         paragraph = token.properties.get("paragraph", paragraph)
         sizes[paragraph] += 1
         usual[-1]["paragraph_position"] = str(sizes[paragraph])

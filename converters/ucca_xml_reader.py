@@ -4,6 +4,7 @@ What plays no part in the graph (`<extra>` elements, the slots of categories) is
 dicts, by element name, for the writer to put back.
 """
 
+import logging
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,7 +13,7 @@ from typing import Any
 from lxml import etree
 
 from graphparse.converters import folders, offsets
-from graphparse.converters.source import Source
+from graphparse.converters.source import PLACE, Source
 from graphparse.converters.ucca_xml_conventions import (
     REMARKS,
     ROOT_ID,
@@ -27,6 +28,8 @@ from graphparse.converters.ucca_xml_conventions import (
 from graphparse.errors import FormatError
 from graphparse.graph import Edge, Graph, Node, Token, Value
 from graphparse.ucca.units import is_implicit
+
+logger = logging.getLogger(__name__)
 
 Element = etree._Element
 Own = dict[str, Any]
@@ -54,6 +57,7 @@ def read(source: Source) -> Iterator[Graph]:
         collect_ids=False,
     )
     for file in folders.files(source, ".xml"):
+        document = None
         for skipped, document in _documents(file):
             try:
                 # Two in five elements say nothing, and are quicker cut out than parsed.
@@ -62,6 +66,8 @@ def read(source: Source) -> Iterator[Graph]:
                 raise FormatError(_cause(error), file.name, skipped + (error.lineno or 1)) from None
             for passage in top if top.tag == "passages" else [top]:
                 yield _Passage(file.name, skipped).graph(passage)
+        if document is None and file is not source:
+            logger.warning("%s is empty, and gives no graph", file.name)
 
 
 def _cause(error: etree.XMLSyntaxError) -> str:
@@ -172,6 +178,7 @@ class _Passage:
             offsets.place(graph, " ".join([token.form for token in graph.tokens]))
         _drop_supplied(graph, details["extra"].pop(SUPPLIED, "").split())
         graph.extra["ucca-xml"] = details
+        graph.extra[PLACE] = self.file, self.skipped_lines + (passage.sourceline or 0)
         return graph
 
     def _error(self, cause: str, element: Element) -> FormatError:

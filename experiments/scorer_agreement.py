@@ -7,6 +7,7 @@ Times are for scoring alone, with both sides already read. The exit status is 1 
 """
 
 import argparse
+import gc
 import sys
 import time
 from collections.abc import Callable
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:
+    gc.collect()  # Or the work would pay for a collection that reading the files made due.
     start = time.process_time()
     return work(), time.process_time() - start
 

@@ -1,12 +1,10 @@
 """Counts that describe a corpus."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from itertools import pairwise
-from os import PathLike
 
 from graphparse import ucca
-from graphparse.converters import read
+from graphparse.converters import Graphs, graphs_of
 from graphparse.graph import Graph, Node
 
 
@@ -68,17 +66,15 @@ class Statistics:
 
 
 def statistics(
-    graphs: str | PathLike[str] | Graph | Iterable[Graph],
+    graphs: Graphs,
     format: str | None = None,
     *,
     framework: str | None = None,
     encoding: str | None = None,
 ) -> Statistics:
     """The statistics of a graph, of several, or of those at a path."""
-    if isinstance(graphs, str | PathLike):
-        graphs = read(graphs, format, framework=framework, encoding=encoding)
     totals = Statistics()
-    for graph in [graphs] if isinstance(graphs, Graph) else graphs:
+    for graph in graphs_of(graphs, format, framework=framework, encoding=encoding):
         totals.add(graph)
     return totals
 
@@ -88,9 +84,9 @@ def _has_gap_of_words(unit: Node) -> bool:
     if not unit.outgoing and len(unit.tokens) < 2:
         return False
     tokens = unit.graph.tokens
-    words = {i for i in unit.token_indices() if tokens[i].properties.get("type") != "Punctuation"}
+    words = {i for i in unit.token_indices() if ucca.token_type(tokens[i]) != "Punctuation"}
     between = set(range(min(words, default=0), max(words, default=0))) - words
-    return any(tokens[i].properties.get("type") != "Punctuation" for i in between)
+    return any(ucca.token_type(tokens[i]) != "Punctuation" for i in between)
 
 
 def _has_gap_of_text(node: Node) -> bool:

@@ -105,6 +105,72 @@ def test_contradictory_edit_is_refused():
         through(sample("ucca"), "penman", ("/ José", "/ Jo"))
 
 
+@pytest.mark.parametrize("format", ["conllu", "penman", "eds", "sdp", "ucca-xml"])
+def test_a_bad_edit_is_refused_with_a_line_of_its_graph(format):
+    first, second = sample("eds"), sample("eds")
+    first.id, second.id = "1", "2"
+    first.framework, second.framework = "mine", "other"
+    text = dumps([first, second], format)
+    with pytest.raises(FormatError, match="sentence 2: 'o!' is not the name") as caught:
+        loads(text.replace("other", "o!"), format)
+    assert dumps(first, format).count("\n") < caught.value.line <= text.count("\n")
+
+
+@pytest.mark.parametrize("format", [*LOSSLESS, "sdp"])
+def test_a_number_is_written_as_text(format):
+    graph = sample("eds" if format == "ucca-xml" else "ucca")
+    graph.nodes[0].properties["size"], graph.edges[0].attributes["p"] = 3, 0.5
+    back = through(graph, format)
+    assert "3" in [node.properties.get("size") for node in back.nodes]
+    assert "0.5" in [edge.attributes.get("p") for edge in back.edges]
+
+
+@pytest.mark.parametrize(
+    ("framework", "format"), [("eud", "conllu"), ("dm", "sdp"), ("eds", "eds"), ("amr", "penman")]
+)
+def test_write_reports_what_a_frameworks_own_format_has_no_place_for(framework, format, caplog):
+    graph = sample(framework)
+    dumps(graph, format)
+    assert not caplog.text
+    graph.edges[0].attributes["score"] = "0.9"
+    dumps(graph, format)
+    assert "edge score (1)" in caplog.text
+
+
+def test_a_framework_hint_is_used_in_any_case_or_else_reported(tmp_path, caplog):
+    write(sample("dm"), source := tmp_path / "a.sdp")
+    convert(source, tmp_path / "a.mrp", framework="PSD")
+    assert (next(read(tmp_path / "a.mrp")).framework, caplog.text) == ("psd", "")
+    convert(source, tmp_path / "a.mrp", framework="pds")
+    assert "read as dm, not pds" in caplog.text
+
+
+@pytest.mark.parametrize(("short", "full"), [("xml", "ucca-xml"), ("amr", "penman")])
+def test_a_format_may_go_by_its_extension(tmp_path, short, full):
+    graph = sample("dm")
+    write(graph, tmp_path / "a.data", short)
+    convert(tmp_path / "a.data", tmp_path / "b.data", from_format=short, to_format=short)
+    assert list(read(tmp_path / "b.data", full)) == loads(dumps(graph, short), short) == [graph]
+
+
+def test_an_empty_file_in_a_folder_is_reported(xml, caplog):
+    xml.with_name("lost.xml").touch()
+    assert len(list(read(xml.parent))) == 1
+    assert "lost.xml is empty" in caplog.text
+
+
+def test_mrp_output_does_not_depend_on_the_day():
+    assert '"time": "1970-01-01"' in dumps(sample("amr"), "mrp")
+
+
+@pytest.mark.parametrize(("format", "cells"), [("conllu", "_\tperson"), ("sdp", "person\tperson")])
+def test_a_label_typed_as_a_form_is_not_dropped(format, cells):
+    back = through(sample("amr"), format, (cells, "dog\t_"))
+    assert "dog" in [node.label for node in back.nodes]
+    with pytest.raises(FormatError, match="LEMMA"):
+        through(sample("amr"), format, (cells, "dog\tperson"))
+
+
 def test_stand_in_top_does_not_clash_with_a_word():
     assert "parts_ / graph-parts" in dumps(sample("dm"), "penman")
 

@@ -1,4 +1,3 @@
-import io
 import lzma
 from contextlib import suppress
 
@@ -7,8 +6,10 @@ from delphin.codecs import eds as pydelphin
 from hypothesis import given, settings
 from semantic_graphs import damaged, eds_graphs, names
 
-from graphparse.converters import dumps, eds, loads, read, write
+from graphparse import Graph
+from graphparse.converters import dumps, loads, read, write
 from graphparse.errors import FormatError
+from graphparse.metrics import evaluate
 
 SAMPLE = """\
 #a
@@ -41,16 +42,36 @@ def test_reads_graphs_with_the_sentences_beside_them(corpus):
     assert (name.words(), first.tops[0].label) == (["Ada"], "_Run\xa0/vb_u_unknown")
 
 
-def test_the_written_file_holds_its_sentences(corpus):
-    write(read(corpus), corpus.with_name("out.eds"))
-    assert list(read(corpus.with_name("out.eds"))) == list(read(corpus))
-    assert corpus.with_name("out.eds").read_text("utf-8").startswith("#a|snt=Ada+runs\n")
+def test_a_written_file_has_plain_ids_and_its_sentences_beside_it(corpus):
+    out, own = corpus.with_name("out.eds"), corpus.with_name("out.txt")
+    own.write_text("a\tThe user's own\n")
+    write(read(corpus), out)
+    assert (out.read_text("utf-8"), own.read_text()) == (SAMPLE, "a\tThe user's own\n")
+    assert corpus.with_name("out.eds.txt").read_text() == "a\tAda runs\nb\tOh\n"
+    assert list(read(out)) == list(read(corpus))
 
 
-def test_without_sentences_the_file_comes_back_as_it_was(corpus):
-    stream = io.StringIO()
-    eds.write(read(corpus), stream, sentences=False)
-    assert stream.getvalue() == SAMPLE
+def test_a_stream_holds_its_sentences_and_pairs_with_the_gold(corpus):
+    text = dumps(list(read(corpus))[::-1], "eds")
+    assert "#a|snt=Ada+runs\n" in text
+    assert evaluate(corpus, loads(text, "eds")).f1 == 1
+
+
+@pytest.mark.parametrize("name", ["dev.eds", "dev.eds.gz", "dev"])
+def test_any_ids_and_sentences_come_back_from_a_file(corpus, name):
+    sentences = [("a", " x\ty "), ("a", ""), (None, "z"), ("b c", "z"), ("#d", ""), ("e", "x\ny")]
+    graphs = [Graph(text=text, id=id, framework="eds") for id, text in sentences]
+    for graph in graphs:
+        graph.add_node("unknown", top=True)
+    write(graphs, corpus.with_name(name), "eds")
+    assert [(graph.id, graph.text) for graph in read(corpus.with_name(name), "eds")] == sentences
+
+
+def test_a_failed_write_leaves_neither_file(corpus):
+    corpus.write_text(SAMPLE + "junk", encoding="utf-8")
+    with pytest.raises(FormatError):
+        write(read(corpus), corpus.with_name("out.eds"))
+    assert not list(corpus.parent.glob("out*"))
 
 
 @pytest.mark.parametrize(

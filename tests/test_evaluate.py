@@ -6,6 +6,7 @@ import json
 import pickle
 
 import pytest
+from format_samples import sample
 from scoring_samples import amr, bilexical, ucca
 from typer.testing import CliRunner
 
@@ -40,6 +41,45 @@ def test_reordered_sentences_pair_by_id_and_missing_ones_count(framework, caplog
 )
 def test_an_empty_prediction_scores_nothing(gold):
     assert evaluate(gold, []).counts.predicted == 0
+
+
+@pytest.mark.parametrize(
+    ("framework", "metric"),
+    [
+        *(("eud", metric) for metric in ("las", "elas", "eulas")),
+        *{"ucca": "ucca", "dm": "sdp", "eds": "edm", "amr": "smatch"}.items(),
+        *((framework, "mrp") for framework in ("ucca", "eud", "dm", "eds", "amr")),
+    ],
+)
+def test_a_missing_sentence_earns_nothing_in_any_part(framework, metric):
+    gold = sample(framework)
+    gold.id = "1"
+    score = evaluate(gold, [], metric)
+    assert score.counts.gold
+    assert not any(part.correct for part in (score.parts | score.breakdown).values())
+
+
+@pytest.mark.parametrize(("framework", "metric"), [("amr", "edm"), ("amr", "ucca"), ("dm", "ucca")])
+def test_a_metric_that_would_mean_nothing_is_refused(framework, metric):
+    with pytest.raises(GraphparseError, match=f"cannot score {framework}"):
+        evaluate(sample(framework), sample(framework), metric)
+
+
+@pytest.mark.parametrize("rows", ["errors", "confusions"])
+def test_a_table_without_rows_has_the_usual_header(tmp_path, rows):
+    gold, other = str(tmp_path / "gold.sdp"), str(tmp_path / "other.sdp")
+    graphparse.write(corpus(), gold)
+    graphparse.write(corpus(labels="xxx"), other)
+    empty, full = (
+        CliRunner().invoke(build_app(), ["evaluate", gold, path, "--rows", rows]).stdout
+        for path in (gold, other)
+    )
+    assert empty.splitlines() == full.splitlines()[:1]
+
+
+def test_other_tokens_are_aligned_where_marks_are_spelt_differently():
+    gold = bilexical("it ’s – all over", (3, 4, "x"), tops=(4,))
+    assert evaluate(gold, bilexical("it's -- all over", (2, 3, "x"), tops=(3,))).f1 == 1
 
 
 @pytest.mark.parametrize("ids", [NO_IDS, "123", "bcd", "cab", "aaa"])

@@ -39,6 +39,9 @@ def test_the_optimum_is_found_or_bounded(steps, program_size, gold, predicted):
         nodes, correct, slack = matching.match(gold, predicted)
     assert correct <= best <= correct + slack
     assert not slack or program_size < 0
+    if nodes is None:
+        assert correct == len(gold) == len(predicted)
+        return
     assert len(set(nodes.values())) == len(nodes)
     assert shared(gold, predicted, [nodes.get(n, -1) for n in range(5)]) == correct
 
@@ -70,6 +73,24 @@ def test_a_graph_scores_one_against_itself_in_any_order(size, seed):
     shuffled = graph.copy()
     random.Random(seed).shuffle(shuffled.nodes)
     assert evaluate(graph, shuffled).f1 == 1
+
+
+@pytest.mark.parametrize("metric", ["smatch", "mrp"])
+def test_a_large_graph_with_one_label_scores_one_against_itself(metric):
+    chance, graph = random.Random(0), Graph(framework="amr")
+    nodes = [graph.add_node("and", top=not index) for index in range(250)]
+    for index in range(1, len(nodes)):
+        graph.add_edge(chance.choice(nodes[:index]), nodes[index], "op1")
+    shuffled = graph.copy()
+    chance.shuffle(shuffled.nodes)
+    score = evaluate(graph, shuffled, metric)
+    assert (score.f1, score.limited, score.errors()) == (1, 0, [])
+
+
+def test_smatch_counts_a_property_as_the_constant_that_it_is_written_as():
+    graph = amr("(a / go-01)")
+    graph.nodes[0].properties["polarity"] = "-"
+    assert evaluate(graph, amr("(a / go-01 :polarity -)")).counts == Counts(3, 3, 3)
 
 
 def test_a_pair_at_the_limit_reports_its_bound(monkeypatch):

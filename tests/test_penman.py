@@ -181,8 +181,19 @@ def test_nesting_up_to_the_limit():
     graph = one(text).copy()
     assert dumps(graph, "penman").strip() == text
     graph.add_edge(graph.nodes[299], graph.add_node("deeper"), "x")
-    with pytest.raises(GraphparseError, match="limit of 300"):
-        dumps(graph, "penman")
+    assert "graph-parts" in dumps(graph, "penman")
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+def test_a_graph_of_any_depth_is_written_in_parts_and_comes_back(backwards):
+    graph = Graph(framework="amr")
+    nodes = [graph.add_node(f"c{index}", top=not index) for index in range(1000)]
+    for index, node in enumerate(nodes[1:]):
+        graph.add_edge(*(node, nodes[index])[:: 1 if backwards else -1], "ARG0")
+        graph.add_edge(node, graph.add_node("-", properties={"constant": "symbol"}), "polarity")
+    text = dumps(graph, "penman")
+    assert one(text) == graph
+    assert len(penman.decode(text, model=model).instances()) == 1001
 
 
 def test_to_and_from_the_objects_of_penman():

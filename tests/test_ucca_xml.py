@@ -5,7 +5,7 @@ from format_samples import UCCA, accepts, sample
 from lxml import etree
 
 from graphparse import FormatError, Graph, Token, dumps, loads, read, write
-from graphparse.converters.ucca_xml import token_type
+from graphparse.ucca import token_type
 
 CATEGORIES = UCCA.replace(
     '<edge toID="1.4" type="P"><attributes/>',

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from graphparse import Graph
 from graphparse.ucca import is_primary
-from graphparse.ucca.tree import reaches
+from graphparse.ucca.reach import reaches
 
 
 def typed(graph):

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from graphparse import ucca
-from graphparse.converters.ucca_xml_conventions import token_type
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Node, Token
 from graphparse.transition_systems import state as ops
@@ -34,7 +33,7 @@ from graphparse.transition_systems.skeleton import PRIMARY, REMOTE, Arc, Skeleto
 from graphparse.transition_systems.stack import ends_of, move_on_stack, stack_allows
 from graphparse.transition_systems.state import ROOT, State
 from graphparse.transition_systems.system import System
-from graphparse.ucca import rules
+from graphparse.ucca import rules, token_type
 
 TERMINAL = Label("Terminal")
 

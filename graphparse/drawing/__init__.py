@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from graphparse.atomic import replacing
+from graphparse.converters import Graphs, graphs_of
 from graphparse.drawing import dot, svg, text, tikz
 from graphparse.drawing.panel import Panel
 from graphparse.errors import GraphparseError
@@ -13,9 +14,6 @@ from graphparse.graph import Graph
 from graphparse.registry import suggestion
 
 __all__ = ["draw", "to_dot", "to_html", "to_svg", "to_text", "to_tikz"]
-
-Graphs = Graph | Iterable[Graph] | str | PathLike[str]
-"""A graph, several, or the path of a file that holds them."""
 
 _WRITERS: dict[str, Callable[[Iterable[list[Panel]]], Iterator[str]]] = {
     "svg": svg.write_svg,
@@ -82,31 +80,23 @@ def draw(
         stream.writelines(pieces)
 
 
-def _graphs(graphs: Graphs) -> Iterable[Graph]:
-    if isinstance(graphs, str | PathLike):
-        from graphparse.converters import read
-
-        return read(graphs)
-    return [graphs] if isinstance(graphs, Graph) else graphs
-
-
 def _figures(
     graphs: Graphs, gold: Graphs | None, ids: Iterable[str] | None = None
 ) -> Iterator[list[Panel]]:
     if gold is None:
-        for (graph,) in _chosen(([graph] for graph in _graphs(graphs)), ids):
+        for (graph,) in _chosen(([graph] for graph in graphs_of(graphs)), ids):
             yield [Panel(graph)]
         return
     from graphparse.drawing.differences import compare
     from graphparse.metrics.pairing import pair_sentences
 
-    predictions = list(_graphs(graphs))
-    given = set(map(id, predictions))
-    pairs = pair_sentences(list(_graphs(gold)), predictions)
-    for wanted, found in _chosen(([pair.gold, pair.predicted] for pair in pairs), ids):
-        yield compare(
-            wanted, found if id(found) in given else Graph(text=wanted.text, id=wanted.id)
-        )
+    pairs = pair_sentences(list(graphs_of(gold)), list(graphs_of(graphs)))
+    sides = (
+        [pair.gold, Graph(text=pair.gold.text, id=pair.gold.id) if pair.missing else pair.predicted]
+        for pair in pairs
+    )
+    for wanted, found in _chosen(sides, ids):
+        yield compare(wanted, found)
 
 
 def _chosen(groups: Iterable[list[Graph]], ids: Iterable[str] | None) -> Iterator[list[Graph]]:

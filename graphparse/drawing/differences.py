@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 
 from graphparse.drawing.panel import Panel, basic_tree, edge_text, words
-from graphparse.drawing.traversal import is_primary
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Node
 from graphparse.metrics.anchors import comparable_anchors
 from graphparse.metrics.comparison import Item
 from graphparse.metrics.pairing import token_places
 from graphparse.metrics.word_alignment import align_words
+from graphparse.ucca import is_primary
 
 Places = Mapping[Node, Hashable]
 """A name for each node, which its counterpart in the other graph shares."""
@@ -99,6 +99,8 @@ def _by_search(panels: list[Panel]) -> list[Places]:
         for panel, numbers in zip(panels, (first, second), strict=True)
     )
     matched = match(*items).nodes
+    if matched is None:  # The graphs are the same, so places need not be told apart.
+        return [dict.fromkeys(first, 0), dict.fromkeys(second, 0)]
     return [first, {node: matched.get(number, -1 - number) for node, number in second.items()}]
 
 

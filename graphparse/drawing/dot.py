@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from graphparse.drawing.panel import COLOURS, SIGNS, Label, Panel, printable, words
-from graphparse.drawing.traversal import is_implicit
 from graphparse.graph import Node
+from graphparse.ucca import is_implicit
 
 # Graphviz reads entities such as &amp; even in plain strings.
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})

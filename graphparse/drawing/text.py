@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from rich.cells import cell_len
 
 from graphparse.drawing.panel import Panel, printable, words
-from graphparse.drawing.traversal import is_implicit, outward_edges, units, walk
+from graphparse.drawing.traversal import outward_edges, units, walk
 from graphparse.graph import Edge, Node
+from graphparse.ucca import is_implicit
 
 _DEEPEST_INDENT = 40  # Beyond it the depth is written as a number, which keeps the size linear.
 

@@ -3,16 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from graphparse.graph import Edge, Graph, Node
-
-
-def is_primary(edge: Edge) -> bool:
-    """Whether a UCCA edge belongs to the tree, as remote and linkage edges do not."""
-    return not edge.remote and "LA" not in edge.labels and "LR" not in edge.labels
-
-
-def is_implicit(node: Node) -> bool:
-    """Whether a UCCA unit stands for nothing in the text."""
-    return bool(node.incoming) and not (node.anchors or node.outgoing)
+from graphparse.ucca import is_primary
 
 
 def walk(

@@ -10,8 +10,9 @@ from itertools import accumulate
 
 from graphparse.drawing.panel import Label, Panel, printable
 from graphparse.drawing.picture import WORD_SIZE, Box, Line, Picture, Text, text_width
-from graphparse.drawing.traversal import is_implicit, units
+from graphparse.drawing.traversal import units
 from graphparse.graph import Edge, Node
+from graphparse.ucca import is_implicit
 
 _LEVEL, _LABEL_RISE, _HOOK, _TRACK, _WORD_Y, _SPACE = 40, 22, 12, 16, 24, 10
 _IMPLICIT = Label("IMPLICIT", "faint")

@@ -1,9 +1,6 @@
 """Scoring predicted graphs against gold, and finding out where they go wrong."""
 
-from collections.abc import Iterable
-from os import PathLike
-
-from graphparse.converters import read
+from graphparse.converters import Graphs, graphs_of
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 from graphparse.metrics.comparison import Comparison, Counts, Item
@@ -11,8 +8,6 @@ from graphparse.metrics.score import Score, Sentence
 from graphparse.registry import Registry
 
 __all__ = ["Comparison", "Counts", "Item", "Score", "evaluate", "metrics"]
-
-Graphs = str | PathLike[str] | Graph | Iterable[Graph]
 
 metrics: Registry[type[Comparison]] = Registry(
     "metric",
@@ -54,23 +49,19 @@ def evaluate(
     The metric defaults to the usual one of the gold's framework, or `mrp` if there is none.
     `format`, `framework` and `encoding` say how to read paths. The graphs are not changed.
     """
-    gold_graphs = _load(gold, format, framework, encoding)
-    predicted_graphs = _load(predicted, format, framework, encoding)
+    gold_graphs, predicted_graphs = (
+        list(graphs_of(side, format, framework=framework, encoding=encoding))
+        for side in (gold, predicted)
+    )
     name = metric.lower() if metric else _choose_metric(gold_graphs, predicted_graphs)
     compare = metrics[name]
+    if unfit := next((g.framework for g in gold_graphs if g.framework in compare.unfit), None):
+        raise GraphparseError(f"the metric '{name}' cannot score {unfit}, which the gold is")
     pairs = compare.pair(gold_graphs, predicted_graphs)
     score = Score(name, [Sentence.of(pair, compare) for pair in pairs])
     if not score.counts.gold:
         raise GraphparseError(f"the gold holds no annotation that the metric '{name}' scores")
     return score
-
-
-def _load(
-    graphs: Graphs, format: str | None, framework: str | None, encoding: str | None
-) -> list[Graph]:
-    if isinstance(graphs, str | PathLike):
-        return list(read(graphs, format, framework=framework, encoding=encoding))
-    return [graphs] if isinstance(graphs, Graph) else list(graphs)
 
 
 def _choose_metric(gold: list[Graph], predicted: list[Graph]) -> str:

@@ -95,6 +95,9 @@ class Comparison(ABC):
     unscored: ClassVar[tuple[str, ...]] = ()
     """The parts that the headline leaves out."""
 
+    unfit: ClassVar[tuple[str, ...]] = ()
+    """The frameworks for which the counts would mean nothing."""
+
     slack = 0
     """How many more items might be correct, if a search stopped at its limit."""
 

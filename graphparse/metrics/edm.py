@@ -11,6 +11,7 @@ class Edm(Comparison):
     """EDM as the MRP shared tasks scored it. Constants count among the properties."""
 
     parts = ("names", "arguments", "properties", "tops")
+    unfit = ("amr",)
 
     def items(self, gold: Graph, predicted: Graph) -> tuple[list[Item], list[Item]]:
         self._text = gold.text

@@ -17,7 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse
 
+from graphparse.equality import isomorphic
 from graphparse.errors import GraphparseError
+from graphparse.graph import Graph, Node
 from graphparse.metrics.comparison import Item, overlap
 
 SIZE_LIMIT = 10_000_000
@@ -38,9 +40,12 @@ Reals = NDArray[np.float64]
 
 
 class Matching(NamedTuple):
-    """The gold node of each matched predicted one; no matching beats `correct + slack`."""
+    """The gold node of each matched predicted one; no matching beats `correct + slack`.
 
-    nodes: dict[int, int]
+    `nodes` is None if the graphs differ only in how their nodes are numbered.
+    """
+
+    nodes: dict[int, int] | None
     correct: int
     slack: int
 
@@ -48,8 +53,11 @@ class Matching(NamedTuple):
 def match(gold: list[Item], predicted: list[Item]) -> Matching:
     """Match nodes, given as the items' ends by numbers from 0. No item may be repeated."""
     if set(gold) == set(predicted):
-        return Matching({node: node for node in range(_node_count(gold))}, len(gold), 0)
+        return Matching(None, len(gold), 0)
     bound = overlap(map(_content, gold), map(_content, predicted)).correct
+    # Equal graphs must score 1 at any size, and the search has limits.
+    if bound == len(gold) == len(predicted) and isomorphic(_graph(gold), _graph(predicted)):
+        return Matching(None, bound, 0)
     if not bound:
         return Matching({}, 0, 0)
     search = _Search(gold, predicted, bound)
@@ -57,6 +65,15 @@ def match(gold: list[Item], predicted: list[Item]) -> Matching:
     if search.best < search.bound and search.ends.shape[1] <= PROGRAM_SIZE:
         search.solve_program()
     return Matching(search.nodes(), search.best, search.bound - search.best)
+
+
+def _graph(items: list[Item]) -> Graph:
+    graph = Graph()
+    nodes: defaultdict[Hashable, Node] = defaultdict(graph.add_node)
+    for item in items:
+        source = item.target if item.source is None else item.source
+        graph.add_edge(nodes[source], nodes[item.target], repr(_content(item)))
+    return graph
 
 
 def _node_count(items: list[Item]) -> int:

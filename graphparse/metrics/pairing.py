@@ -1,22 +1,29 @@
 """Which predicted graph belongs to which gold one, and which token to which."""
 
 import logging
+import re
 from collections.abc import Hashable
 from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
 from graphparse.errors import GraphparseError
-from graphparse.graph import Graph, Span
+from graphparse.graph import Graph, Span, Token
 
 logger = logging.getLogger(__name__)
 
+_MARK = re.compile(r"(\W)\1*")
+
 
 class Pair(NamedTuple):
-    """Two graphs over the same text, which the gold writes as that many `sentences`."""
+    """Two graphs over the same text, which the gold writes as that many `sentences`.
+
+    Where the prediction is `missing`, the gold's bare words stand in for it.
+    """
 
     gold: Graph
     predicted: Graph
     sentences: int = 1
+    missing: bool = False
 
 
 def pair_sentences(gold: list[Graph], predicted: list[Graph]) -> list[Pair]:
@@ -61,11 +68,15 @@ def _pair_by_id(gold: dict[Hashable, Graph], predicted: dict[Hashable, Graph]) -
     if missing := [graph.id for key, graph in gold.items() if key not in predicted]:
         message = "%d of %d gold sentences have no prediction and count as wrong; the first is %s"
         logger.warning(message, len(missing), len(gold), missing[0])
-    return [Pair(graph, predicted.get(key) or _blank(graph)) for key, graph in gold.items()]
+    return [
+        Pair(graph, predicted.get(key) or _blank(graph), missing=key not in predicted)
+        for key, graph in gold.items()
+    ]
 
 
 def _blank(gold: Graph) -> Graph:
-    blank = Graph(gold.tokens, text=gold.text, framework=gold.framework, id=gold.id)
+    words = [Token(token.form, token.start, token.end) for token in gold.tokens]
+    blank = Graph(words, text=gold.text, framework=gold.framework, id=gold.id)
     blank.multiword_tokens = gold.multiword_tokens
     return blank
 
@@ -131,6 +142,9 @@ def without_spaces(text: str) -> str:
 def token_places(gold: Graph, predicted: Graph) -> tuple[list[Span], list[Span]]:
     """Where the tokens of each graph lie on a scale that both share."""
     first, second = ([without_spaces(t.form) for t in g.tokens] for g in (gold, predicted))
+    if len(first) != len(second) and "".join(first) != "".join(second):
+        # Releases of one corpus spell their marks differently: ’ or ', and – or --.
+        first, second = ([_MARK.sub("?", form) for form in side] for side in (first, second))
     if first != second and "".join(first) == "".join(second):
         return end_to_end(first), end_to_end(second)
     if len(first) != len(second):

@@ -33,7 +33,10 @@ class Sentence:
     def of(cls, pair: Pair, compare: type[Comparison]) -> Sentence:
         gold, comparison = pair.gold, compare(pair.gold, pair.predicted)
         length = len(gold.tokens or gold.text.split() or gold.nodes)
-        return cls(gold.id, gold.text, length, pair.sentences, comparison, comparison.counts())
+        parts = comparison.counts()
+        if pair.missing:  # It earns nothing, not even for its words or as an exact match.
+            parts = {name: Counts(gold=counts.gold) for name, counts in parts.items()}
+        return cls(gold.id, gold.text, length, pair.sentences, comparison, parts)
 
     @cached_property
     def breakdown(self) -> dict[str, Counts]:

@@ -46,6 +46,9 @@ def _triples(graph: Graph) -> Iterator[Item]:
     number = variables(graph)
     for node, index in number.items():
         yield Item("instances", None, index, (node.label or "").lower())
+        for name, value in node.properties.items():  # PENMAN writes these as constants.
+            if name != "constant":
+                yield Item("attributes", None, index, f"{name}={value}".lower())
     for top in graph.tops:
         yield Item("tops", None, number[top], "top")
     for edge in graph.edges:

@@ -24,6 +24,8 @@ class MatchedComparison(Comparison):
         except GraphparseError as error:
             raise GraphparseError(f"{called(gold)}: {error}") from None
         self._names = [_name(node) for graph in (gold, predicted) for node in variables(graph)]
+        if matched is None:
+            return first, first
         # Predicted nodes that match none are numbered after the gold ones.
         after_gold = len(variables(gold))
         place: dict[object, int] = {

@@ -27,6 +27,7 @@ class DagF1(Comparison):
     """An item is all the primary, the remote or the implicit edges that lead to one yield."""
 
     parts = ("primary", "remote", "implicit")
+    unfit = ("eud", "ud", "dm", "psd", "eds", "amr")
 
     def items(self, gold: Graph, predicted: Graph) -> tuple[list[Item], list[Item]]:
         if any("Coordinated_Main_Rel." in e.attributes for e in gold.edges + predicted.edges):
@@ -42,6 +43,8 @@ class DagF1(Comparison):
         for passage, links in zip(passages, functions, strict=True):
             passage.move_to_root([links[words] for words in shared])
         first, second = self._labels = _labels(passages[0]), _labels(passages[1])
+        for passage in passages:
+            passage.release()
         return list(_items(first, second)), list(_items(second, first))
 
     def describe(self, end: int) -> str:

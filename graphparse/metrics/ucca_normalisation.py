@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from operator import attrgetter
 
-from graphparse.converters.ucca_xml_conventions import token_type, unit_type
+from graphparse.converters.ucca_xml_conventions import unit_type
 from graphparse.graph import Graph, Node, Span
-from graphparse.ucca import is_implicit
+from graphparse.ucca import is_implicit, token_type
 
 TOKEN = ("Terminal",)
 _UNIT_ID = re.compile(r"1\.[1-9][0-9]{0,8}")
@@ -170,6 +170,12 @@ class Passage:
             # Of two links between the same units the official scorer cuts the first, even a remote.
             _cut(next(other for other in link.parent.down if other.child is link.child))
             _join(root, link.child, ("F",))
+
+    def release(self) -> None:
+        """Break the cycles of references, which is quicker than having them collected."""
+        for unit in (*self.tokens, *self.units.values()):
+            unit.up.clear()
+            unit.down.clear()
 
     def _roots(self) -> list[Unit]:
         return [unit for _, unit in sorted(self.units.items()) if not unit.up]

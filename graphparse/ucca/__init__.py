@@ -11,6 +11,7 @@ from graphparse.ucca.units import (
     minimal_centres,
     primary_edge,
     scenes,
+    token_type,
 )
 
 __all__ = [
@@ -27,4 +28,5 @@ __all__ = [
     "primary_edge",
     "scenes",
     "split",
+    "token_type",
 ]

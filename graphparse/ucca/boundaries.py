@@ -3,6 +3,7 @@
 from itertools import accumulate
 
 from graphparse.graph import Graph, Node, Token
+from graphparse.ucca.reach import reachable
 from graphparse.ucca.units import is_primary
 
 _STOPS = frozenset(".?!。？！؟।")
@@ -13,18 +14,15 @@ _TURNING_QUOTES = (frozenset("«»"), frozenset("“”„"))
 def blocks(passage: Graph) -> list[list[Node]]:
     """The groups of nodes that primary edges hold together once the root is taken away."""
     found, seen = [], set(passage.tops)
+
+    def neighbours(node: Node) -> list[Node]:
+        edges = filter(is_primary, node.incoming + node.outgoing)
+        return [end for edge in edges for end in (edge.source, edge.target) if end not in seen]
+
     for start in passage.nodes:
-        if start in seen:
-            continue
-        block = [start]
-        seen.add(start)
-        for node in block:
-            for edge in filter(is_primary, node.incoming + node.outgoing):
-                other = edge.target if edge.source is node else edge.source
-                if other not in seen:
-                    seen.add(other)
-                    block.append(other)
-        found.append(block)
+        if start not in seen:
+            found.append(reachable([start], neighbours))
+            seen.update(found[-1])
     return found
 
 

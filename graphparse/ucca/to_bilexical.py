@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from graphparse.graph import Graph
 from graphparse.ucca.arc_labels import ROOT, TOP_SPINE, WORD, Primary, RemoteArc, nearest
-from graphparse.ucca.tree import Unit, bare_copy, reaches, to_tree
+from graphparse.ucca.reach import reaches
+from graphparse.ucca.tree import Unit, bare_copy, to_tree
 
 _HEAD_RANK = {category: rank for rank, category in enumerate("PSCHADTEQGNLRF")}
 

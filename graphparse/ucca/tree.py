@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from graphparse.graph import Graph, Node, Token
+from graphparse.ucca.reach import reaches
 from graphparse.ucca.rules import CATEGORIES, LINKAGE
 from graphparse.ucca.units import is_implicit, is_primary
 
@@ -155,13 +156,3 @@ def _add_remote(source: Node, target: Node, categories: list[str]) -> None:
         return
     if not reaches(target, source):
         source.graph.add_edge(source, target, *categories, remote=True)
-
-
-def reaches(start: Node, goal: Node) -> bool:
-    """Whether a path of edges of any kind, or of none, leads from `start` to `goal`."""
-    found, seen = [goal], {goal}
-    for node in found:  # Upwards, since a node has few ancestors.
-        new = set(node.parents()) - seen
-        seen |= new
-        found += new
-    return start in seen

@@ -1,9 +1,11 @@
 """What a UCCA unit is, and the scenes of a graph."""
 
+import unicodedata
 from dataclasses import dataclass
 
 from graphparse.errors import GraphparseError
-from graphparse.graph import Edge, Graph, Node
+from graphparse.graph import Edge, Graph, Node, Token
+from graphparse.ucca.reach import reachable
 from graphparse.ucca.rules import LINKAGE, MAIN_RELATIONS
 
 
@@ -40,20 +42,27 @@ def is_punctuation(node: Node) -> bool:
     return edge is not None and "U" in edge.labels
 
 
+def token_type(token: Token) -> str:
+    """`Word` or `Punctuation`: the token's own `type`, or else what its characters say."""
+    if "type" in token.properties:
+        return token.properties["type"]
+    return form_type(token.form)
+
+
+def form_type(form: str) -> str:
+    """The type of a token that has only its characters to go by."""
+    # Quotes are often typed as `` and '', and Unicode files the first under symbols.
+    marks = (unicodedata.category(char)[0] == "P" or char == "`" for char in form)
+    return "Punctuation" if form and all(marks) else "Word"
+
+
 def minimal_centres(unit: Node) -> list[Node]:
     """The units reached by following C edges as far as they go: "dog" for "the big dog".
 
     A coordination has several, and a unit without a centre is its own.
     """
-    found, seen, pending = [], {unit}, [unit]
-    while pending:
-        node = pending.pop()
-        centres = node.children("C")
-        if not centres:
-            found.append(node)
-        pending += [centre for centre in centres if centre not in seen]
-        seen.update(centres)
-    return _in_text_order(found)
+    chain = reachable([unit], lambda node: node.children("C"))
+    return _in_text_order([node for node in chain if not node.children("C")])
 
 
 @dataclass(frozen=True)

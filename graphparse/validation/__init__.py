@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from os import PathLike
 from textwrap import shorten
 
-from graphparse.converters import read
+from graphparse.converters import Graphs, graphs_of
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Node
 from graphparse.validation import concepts, dependencies, structure, ucca
@@ -59,6 +58,7 @@ CHECKS: dict[str, tuple[Check, ...]] = {
         concepts.amr_constants,
         concepts.amr_roles,
     ),
+    "const": _TREE,
     "ucca-bilexical-dag": _ENHANCED,
     "ucca-bilexical-tree": (dependencies.basic_tree,),
     "ucca-constituency": _TREE,
@@ -84,16 +84,14 @@ class Problem:
 
 
 def validate(
-    graphs: str | PathLike[str] | Graph | Iterable[Graph],
+    graphs: Graphs,
     format: str | None = None,
     *,
     framework: str | None = None,
     encoding: str | None = None,
 ) -> list[Problem]:
     """All problems of a graph, of several, or of those at a path. Valid graphs have none."""
-    if isinstance(graphs, str | PathLike):
-        graphs = read(graphs, format, framework=framework, encoding=encoding)
-    graphs = [graphs] if isinstance(graphs, Graph) else graphs
+    graphs = graphs_of(graphs, format, framework=framework, encoding=encoding)
     return [problem for found in problems(graphs, framework) for problem in found]
 
 
@@ -101,7 +99,7 @@ def problems(graphs: Iterable[Graph], framework: str | None = None) -> Iterator[
     """The problems of each graph in turn, by the rules of `framework` or else of its own."""
     first_enhanced: bool | None = None
     for number, graph in enumerate(graphs, 1):
-        findings = list(_findings(graph, framework or graph.framework))
+        findings = list(_findings(graph, framework.lower() if framework else graph.framework))
         if not framework and graph.framework in ("ud", "eud"):
             enhanced = graph.framework == "eud"
             if first_enhanced is None:
@@ -119,9 +117,8 @@ def _findings(graph: Graph, framework: str | None) -> Findings:
     if framework in (None, "ucca") and not graph.nodes:
         yield Finding(None, "unannotated", "has no annotation")
     elif framework not in CHECKS:
-        raise GraphparseError(
-            f"no rules for the framework {framework!r}; name one of {', '.join(CHECKS)}"
-        )
+        cause = f"no rules for the framework '{framework}'" if framework else "no framework is set"
+        raise GraphparseError(f"{cause}; name one of {', '.join(CHECKS)}")
     else:
         for check in CHECKS[framework]:
             yield from check(graph)

@@ -4,7 +4,8 @@ from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 
 from graphparse.graph import Graph, Node
-from graphparse.validation.structure import Finding, Findings, reachable
+from graphparse.ucca.reach import reachable
+from graphparse.validation.structure import Finding, Findings
 
 
 def basic_tree(graph: Graph) -> Findings:
@@ -52,7 +53,7 @@ def rooted(graph: Graph) -> Findings:
     if not roots:
         yield Finding(None, "top", "the enhanced graph has no root")
         return
-    reached = reachable(roots, Node.children)
+    reached = set(reachable(roots, Node.children))
     covered = {index for node in graph.nodes for index in node.tokens}
     places: list[Node | int] = [node for node in graph.nodes if node not in reached]
     for place in places + [i for i in range(len(graph.tokens)) if i not in covered]:

@@ -1,11 +1,12 @@
 """Checks of shape that several frameworks share."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from graphparse.graph import Graph, Node
+from graphparse.ucca.reach import reachable
 
 
 class Finding(NamedTuple):
@@ -84,15 +85,4 @@ def connected(graph: Graph) -> Findings:
         if node not in seen:
             if seen:
                 yield Finding(node, "disconnected", "is in a part that nothing ties to the rest")
-            seen |= reachable([node], lambda node: node.children() + node.parents())
-
-
-def reachable(starts: Iterable[Node], step: Callable[[Node], list[Node]]) -> set[Node]:
-    """The starts and all that repeated steps lead to."""
-    found = list(starts)
-    seen = set(found)
-    for node in found:
-        new = set(step(node)) - seen
-        seen |= new
-        found += new
-    return seen
+            seen.update(reachable([node], lambda node: node.children() + node.parents()))

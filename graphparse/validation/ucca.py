@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from graphparse.graph import Edge, Graph, Node
 from graphparse.ucca import is_linkage, is_primary, is_punctuation, primary_edge, rules
-from graphparse.validation.structure import Finding, Findings, reachable
+from graphparse.ucca.reach import reachable
+from graphparse.validation.structure import Finding, Findings
 
 
 def tree(graph: Graph) -> Findings:

@@ -5,29 +5,19 @@ from typing import Annotated
 import typer
 
 from graphparse.cli import Plugins
+from graphparse.cli.options import Encoding, Framework, FromFormat, Input
 
 
 def command(
-    input: Annotated[
-        str, typer.Argument(help="A file, folder or archive, or - for standard input.")
-    ],
+    input: Input,
     output: Annotated[str, typer.Argument(help="A file or folder, or - for standard output.")],
-    from_format: Annotated[
-        str | None, typer.Option("--from", help="The input's format, if its name does not say.")
-    ] = None,
+    from_format: FromFormat = None,
     to_format: Annotated[
         str | None,
         typer.Option("--to", help="conllu, ucca-xml, penman, sdp, eds, mrp, ptb, text or lines."),
     ] = None,
-    framework: Annotated[
-        str | None,
-        typer.Option(
-            "--framework", "-f", help="The input's framework, where its format names none."
-        ),
-    ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(help="The input's encoding, if not UTF-8. Output is UTF-8.")
-    ] = None,
+    framework: Framework = None,
+    encoding: Encoding = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Write nothing if anything would be lost.")
     ] = False,

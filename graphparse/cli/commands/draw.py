@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from graphparse.cli import Plugins
+from graphparse.cli.options import Encoding, Framework, FromFormat, Input
 from graphparse.graph import Graph
 
 
 def command(
-    input: Annotated[str, typer.Argument(help="A file or folder, or - for standard input.")],
+    input: Input,
     output: Annotated[
         str, typer.Option("--output", "-o", help="The file to write. By default standard output.")
     ] = "-",
@@ -21,21 +22,15 @@ def command(
         str | None,
         typer.Option("--to", help="svg, html, tikz, tex, dot or text. By default the extension."),
     ] = None,
-    from_format: Annotated[
-        str | None, typer.Option("--from", help="The inputs' format. By default from their names.")
-    ] = None,
+    from_format: FromFormat = None,
     ids: Annotated[
         list[str] | None,
         typer.Option(
             "--id", help="Only this graph (its number, if it has no id). May be repeated."
         ),
     ] = None,
-    framework: Annotated[
-        str | None, typer.Option("--framework", "-f", help="For files that do not state theirs.")
-    ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(help="The inputs' encoding, if not UTF-8.")
-    ] = None,
+    framework: Framework = None,
+    encoding: Encoding = None,
     plugin: Plugins = None,
 ) -> None:
     """Draw graphs, alone or against their gold."""

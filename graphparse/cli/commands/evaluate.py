@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graphparse.cli import Plugins
-from graphparse.cli.options import Encoding, FromFormat
+from graphparse.cli.options import Encoding, Framework, FromFormat
 from graphparse.errors import GraphparseError
 
 if TYPE_CHECKING:
@@ -21,6 +21,13 @@ class Rows(StrEnum):
     LENGTHS = "lengths"
     ERRORS = "errors"
     CONFUSIONS = "confusions"
+
+
+# For a table without rows, which pandas cannot read unless it has a header.
+_COLUMNS = {
+    Rows.ERRORS: ["sentence", "id", "error", "part", "source", "target", "gold", "predicted"],
+    Rows.CONFUSIONS: ["part", "gold", "predicted", "count"],
+}
 
 
 def command(
@@ -50,9 +57,7 @@ def command(
         str, typer.Option(help="The part for the interval, the test, and rows of counts.")
     ] = "all",
     format: FromFormat = None,
-    framework: Annotated[
-        str | None, typer.Option("--framework", "-f", help="For files that do not state theirs.")
-    ] = None,
+    framework: Framework = None,
     encoding: Encoding = None,
     plugin: Plugins = None,
 ) -> None:
@@ -69,7 +74,7 @@ def command(
     scores = [evaluate(wanted, system, metric) for system in systems]
     scores[0][part]  # Refuses an unknown name.
     if rows:
-        _print_rows(_rows(scores[0], rows, part), as_json)
+        _print_rows(_rows(scores[0], rows, part), rows, as_json)
     elif as_json:
         print(json.dumps(_summary(scores, part, breakdown, interval), indent=2, ensure_ascii=False))
     else:
@@ -84,11 +89,12 @@ def _rows(score: "Score", rows: Rows, part: str) -> list[dict[str, Any]]:
     return score.errors() if rows is Rows.ERRORS else score.confusions()
 
 
-def _print_rows(rows: list[dict[str, Any]], as_json: bool) -> None:
+def _print_rows(rows: list[dict[str, Any]], kind: Rows, as_json: bool) -> None:
     if as_json:
         print(json.dumps(rows, indent=2, ensure_ascii=False))
-    elif rows:
-        writer = csv.DictWriter(sys.stdout, list(rows[0]), lineterminator="\n")
+    else:
+        columns = list(rows[0]) if rows else _COLUMNS[kind]
+        writer = csv.DictWriter(sys.stdout, columns, lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from graphparse.cli import Plugins
+from graphparse.cli.options import Encoding, Framework, FromFormat
 
 
 def command(
@@ -15,13 +16,9 @@ def command(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print JSON, with shares from 0 to 1.")
     ] = False,
-    format: Annotated[
-        str | None, typer.Option("--from", help="The inputs' format. By default from their names.")
-    ] = None,
-    framework: Annotated[
-        str | None, typer.Option("--framework", "-f", help="For files that do not state theirs.")
-    ] = None,
-    encoding: Annotated[str | None, typer.Option(help="The inputs' text encoding.")] = None,
+    format: FromFormat = None,
+    framework: Framework = None,
+    encoding: Encoding = None,
     plugin: Plugins = None,
 ) -> None:
     """Count tokens, nodes and edges, and the discontinuous, re-entrant, implicit and remote."""

@@ -8,21 +8,20 @@ from typing import Annotated
 import typer
 
 from graphparse.cli import Plugins
+from graphparse.cli.options import Encoding, FromFormat, Input
 
 logger = logging.getLogger(__name__)
 
 
 def command(
-    input: Annotated[str, typer.Argument(help="A file, folder or archive; - for standard input.")],
-    format: Annotated[
-        str | None, typer.Option("--from", help="The input's format. By default from its name.")
-    ] = None,
+    input: Input,
+    format: FromFormat = None,
     framework: Annotated[
         str | None,
         typer.Option("--framework", "-f", help="Whose rules apply. By default each graph's own."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
-    encoding: Annotated[str | None, typer.Option(help="The input's text encoding.")] = None,
+    encoding: Encoding = None,
     plugin: Plugins = None,
 ) -> None:
     """Check graphs against their framework's rules. Exits with 1 if any rule is broken."""

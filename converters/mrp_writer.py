@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from datetime import date
 from typing import Any
 
-from graphparse.converters._mrp_conventions import (
+from graphparse.converters.mrp_conventions import (
     BILEXICAL,
     constant_kind,
     implied_columns,
@@ -13,12 +12,14 @@ from graphparse.converters._mrp_conventions import (
     token_positions,
     tokens_under,
 )
-from graphparse.converters._penman_tree import is_constant, normal_role
+from graphparse.converters.penman_tree import is_constant, normal_role
 from graphparse.graph import Edge, Graph, Node, Span, Token
 
 Record = dict[str, Any]
 
 _FLAVORS = {"dm": 0, "psd": 0, "eud": 0, "ud": 0, "amr": 2}  # All others are anchored: 1.
+# mtool needs a date. A fixed one keeps the output the same from day to day.
+_HEADER = {"version": 1.1, "time": "1970-01-01"}
 
 
 def record_of(graph: Graph, default_id: str) -> Record:
@@ -29,7 +30,7 @@ def record_of(graph: Graph, default_id: str) -> Record:
         record["flavor"] = _FLAVORS.get(graph.framework or "", 1)
     if graph.framework:
         record["framework"] = graph.framework
-    record |= {"version": 1.1, "time": date.today().isoformat()} if kept is None else kept
+    record |= _HEADER if kept is None else kept
     record["input"] = graph.text
     constants = {node for node in graph.nodes if graph.framework == "amr" and _is_property(node)}
     numbers = _numbers([node for node in graph.nodes if node not in constants])

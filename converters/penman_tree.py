@@ -10,16 +10,17 @@ from typing import Any
 from penman.models.amr import model
 from penman.types import Node as Branches
 
-from graphparse.converters._escapes import STRING, PercentCode, quote_string, unquote_string
-from graphparse.converters._penman_comments import locate
+from graphparse.converters.escapes import STRING, PercentCode, quote_string, unquote_string
+from graphparse.converters.penman_comments import locate
 from graphparse.errors import GraphparseError
 from graphparse.graph import Edge, Graph, Node
 
 MAX_DEPTH = 300
 """The deepest nesting read or written. The penman library itself fails at about 490."""
+_PART_DEPTH = 30  # A deeper graph is cut into parts of this depth, which keeps indentation short.
 
 # Marked by their variables, which no annotation tool gives: a graph with no nodes, and a
-# stand-in top over a graph that is disconnected or has not exactly one top.
+# stand-in top over a graph that is disconnected, is too deep or has not exactly one top.
 _EMPTY: Branches = ("empty", [("/", "amr-empty")])
 _STAND_IN = ("parts", "graph-parts")
 
@@ -75,7 +76,11 @@ def add_tree(graph: Graph, root: Branches) -> None:
         _add_branch(parent, role, target, variables).extra["order"] = order
     if ((top.id or "").rstrip("_"), top.label) == _STAND_IN and not top.incoming:
         graph.tops = top.children("top")
-        graph.remove_node(top)
+        # `remove_node` would search all edges once for each part.
+        graph.nodes.remove(top)
+        graph.edges = [edge for edge in graph.edges if edge.source is not top]
+        for edge in top.outgoing:
+            edge.target.incoming.remove(edge)
     else:
         graph.tops = [top]
 
@@ -163,10 +168,27 @@ def tree_of(graph: Graph, same_tokens: bool) -> Branches:
     if not graph.nodes:
         return _EMPTY
     nesting = _spanning_edges(graph.tops[:1], {})
-    if len(graph.tops) != 1 or len(nesting) < len(graph.nodes):
+    too_deep = bool(_cuts(nesting, MAX_DEPTH))
+    if len(graph.tops) != 1 or len(nesting) < len(graph.nodes) or too_deep:
         graph = _with_stand_in(graph)
         nesting = _spanning_edges(graph.tops, {})
-    return _Layout(graph, nesting, same_tokens).branches(graph.tops[0], 1)
+        for node in _cuts(nesting, _PART_DEPTH) if _cuts(nesting, MAX_DEPTH) else ():
+            nesting[node] = graph.add_edge(graph.tops[0], node, "part")
+    return _Layout(graph, nesting, same_tokens).branches(graph.tops[0])
+
+
+def _cuts(nesting: dict[Node, Edge | None], limit: int) -> list[Node]:
+    """The nodes that must be defined directly under the top if none is to nest past `limit`."""
+    depths: dict[Node, int] = {}
+    cuts = []
+    for node, edge in nesting.items() if len(nesting) > limit else ():
+        depths[node] = 1 + (
+            depths[edge.source if edge.target is node else edge.target] if edge else 0
+        )
+        if depths[node] > limit and not is_constant(node):
+            depths[node] = 2
+            cuts.append(node)
+    return cuts
 
 
 def _with_stand_in(graph: Graph) -> Graph:
@@ -271,9 +293,7 @@ class _Layout:
                     variables[node] = name
         return variables
 
-    def branches(self, node: Node, depth: int) -> Branches:
-        if depth > MAX_DEPTH:
-            raise GraphparseError(f"{self.graph!r} nests deeper than the limit of {MAX_DEPTH}")
+    def branches(self, node: Node) -> Branches:
         branches: list[tuple[str, Any]] = []
         if node.label is not None:
             branches.append(("/", _atom(node.label) + self._alignment(node)))
@@ -290,7 +310,7 @@ class _Layout:
                 target = quote_string(text) if quoted else _value(node, role, text)
                 target += self._alignment(other)
             elif self.nesting[other] is edge:
-                target = self.branches(other, depth + 1)
+                target = self.branches(other)
             else:
                 target = self.variables[other] + self._kept(edge, "variable_alignment")
             branches.append((f":{role}{self._kept(edge, 'alignment')}", target))

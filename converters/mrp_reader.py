@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from graphparse.converters._mrp_conventions import (
+from graphparse.converters.mrp_conventions import (
     BILEXICAL,
     constant_kind,
     implied_columns,
@@ -10,7 +10,7 @@ from graphparse.converters._mrp_conventions import (
     token_positions,
     tokens_under,
 )
-from graphparse.converters._penman_tree import normal_role
+from graphparse.converters.penman_tree import normal_role
 from graphparse.errors import GraphparseError
 from graphparse.graph import Edge, Graph, MultiwordToken, Node, Span, Token, Value
 
