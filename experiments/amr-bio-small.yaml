@@ -7,3 +7,5 @@ encoder: sentence-transformers/all-MiniLM-L6-v2
 epochs: 15
 batch_size: 400
 score_every: 5
+system:
+  gazetteer: train

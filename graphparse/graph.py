@@ -155,7 +155,7 @@ class Graph:
         *,
         text: str | None = None,
         framework: str | None = None,
-        id: str | None = None,
+        id: str | int | None = None,
         metadata: dict[str, str] | None = None,
     ) -> None:
         if isinstance(tokens, str):
@@ -166,8 +166,8 @@ class Graph:
         self.tokens = [token for token in given if isinstance(token, Token)]
         if len(self.tokens) < len(given):
             self.tokens = _locate(forms, self.text)
-        self.framework = framework
-        self.id = id
+        self.framework = framework.lower() if framework else None
+        self.id = None if id is None else str(id)
         self.metadata = metadata or {}
         self.extra: dict[str, Any] = {}
         self.multiword_tokens: list[MultiwordToken] = []

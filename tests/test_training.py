@@ -26,7 +26,12 @@ QUICK = {"epochs": 3, "score_every": 1, "hidden_size": 32, "precision": "fp32", 
 @pytest.fixture(scope="module")
 def settings(tmp_path_factory):
     bert = save_tiny_bert(tmp_path_factory.mktemp("bert"), positions=64)
-    return QUICK | {"encoder": str(bert), "word_dropout": 0.1, "test": str(CORPUS)}
+    return QUICK | {
+        "encoder": str(bert),
+        "word_dropout": 0.1,
+        "lookahead": True,
+        "test": str(CORPUS),
+    }
 
 
 @pytest.fixture(scope="module")

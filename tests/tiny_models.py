@@ -43,7 +43,7 @@ def generated_corpus(framework, size=60):
 
 
 def untrained_parser(framework):
-    data = TrainingSet(make_system(framework), generated_corpus(framework), [])
+    data = TrainingSet(make_system(framework), generated_corpus(framework), [], lookahead=True)
     scorer = Scorer(data.machine, data.inventory, HashedWords.size, 16, 0)
     return Parser(Model("hashed", HashedWords(), {framework: scorer}, Tokenizer()).eval())
 

@@ -128,4 +128,4 @@ systems: Registry[type[System]] = Registry("framework", "graphparse.systems", BU
 
 def make_system(framework: str, settings: Mapping[str, Any] | None = None) -> System:
     """The system that is registered for `framework`."""
-    return systems[framework](framework, settings)
+    return systems[framework.lower()](framework.lower(), settings)

@@ -20,3 +20,5 @@ class Inventory(BaseModel, extra="forbid"):
     """The lower-cased words whose labels the lexicon remembers."""
     value_counts: list[int]
     """How many values of each small feature are told apart; larger ones share the last."""
+    lookahead: bool = False
+    """Whether links between words are predicted too, for states to read."""

@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from graphparse.graph import Graph
 from graphparse.network.inventory import Inventory
 from graphparse.network.lexicon import LexicalClassifier, Lexicon
+from graphparse.network.lookahead import Lookahead
 from graphparse.transition_systems.machine import Machine
 from graphparse.transition_systems.state import Integers
 
@@ -31,6 +32,8 @@ class Words(NamedTuple):
     vectors: Tensor  # (rows, encoder size)
     slots: Tensor  # (rows * word slots, hidden size)
     keys: Tensor  # (rows, pointer size)
+    links: Tensor  # (rows, reach), from the lookahead
+    outlook: Tensor
     entries: Tensor  # (rows, 2), from the lexicon
     offsets: Integers  # (sentences,): word w of sentence s is in row offsets[s] + w
     lengths: Integers  # (sentences,)
@@ -77,6 +80,7 @@ class Scorer(nn.Module):
         )
         self.slots = nn.Linear(word_size, self._word_slots * size, bias=False)
         self.values = _embedding(sum(inventory.value_counts), size)
+        self.lookahead = Lookahead(word_size, size) if inventory.lookahead else None
         self.hidden = nn.Linear(2 * size, size)
         self.actions = nn.Linear(size, machine.action_count)
         self.labels, self.queries = nn.ModuleDict(), nn.ModuleDict()
@@ -109,9 +113,12 @@ class Scorer(nn.Module):
         slots = self.slots(vectors).view(-1, self.size).to(self.values.weight.dtype)
         entries = self.tensor(self.lexicon.look_up(["", "", *(token.form for token in tokens)]))
         lengths = np.array([len(sentence.tokens) for sentence in sentences])
-        return Words(
-            vectors, slots, self.keys(vectors), entries, 1 + lengths.cumsum() - lengths, lengths
-        )
+        links = outlook = torch.empty(0)
+        if self.lookahead:
+            links = self.lookahead.links(vectors, lengths)
+            outlook = self.lookahead.outlook(links)
+        offsets = 1 + lengths.cumsum() - lengths
+        return Words(vectors, slots, self.keys(vectors), links, outlook, entries, offsets, lengths)
 
     def forward(self, words: Words, sentences: Integers, features: Integers) -> Tensor:
         """(states, size): the hidden layer, for each state's sentence and row of features."""
@@ -121,6 +128,9 @@ class Scorer(nn.Module):
         sums = self._sum_groups(words.slots, word_rows, self._word_starts)
         sums += self._sum_groups(self.values.weight, value_rows, self._value_starts)
         left, right, context = sums.view(len(sentences), 3, self.size).unbind(1)
+        if self.lookahead:
+            anchors = words.rows(sentences, self.anchors(features))
+            context = context + self.lookahead(words.outlook, anchors)
         combined = torch.cat([(left + right + context).relu(), left * right], 1)
         hidden: Tensor = self.dropout(self.hidden(combined).relu())
         return hidden

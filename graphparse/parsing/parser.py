@@ -54,10 +54,10 @@ class Parser:
     def _choose(self, framework: str | None) -> str:
         if framework is None and len(self.frameworks) == 1:
             return self.frameworks[0]
-        if framework not in self.frameworks:
+        if framework is None or framework.lower() not in self.frameworks:
             advice = suggestion("", self.frameworks)
             raise GraphparseError(f"this model does not parse '{framework}'; {advice}")
-        return framework
+        return framework.lower()
 
     def _parse_batches(self, sentences: Iterable[Sentence], framework: str) -> Iterator[Graph]:
         batch, characters = [], 0

@@ -26,21 +26,28 @@ _MAX_VALUES = 300
 
 
 class Example(NamedTuple):
-    """A bare sentence with its gold steps and, for each tag, its tokens' labels or NONE."""
+    """A bare sentence with its gold steps and, for each tag, its tokens' labels or NONE.
+
+    `links` are the pairs of words that the lookahead learns.
+    """
 
     sentence: Graph
     moves: Integers
     legal: np.ndarray
     features: np.ndarray
     tags: dict[str, Integers]
+    links: Integers
 
 
 class TrainingSet:
     """The examples of the graphs that `system` can derive. The others are named in the log."""
 
-    def __init__(self, system: System, graphs: Sequence[Graph], inputs: Sequence[str]) -> None:
+    def __init__(
+        self, system: System, graphs: Sequence[Graph], inputs: Sequence[str], lookahead: bool
+    ) -> None:
         self.machine, replays = derive_all(system, [graph for graph in graphs if graph.tokens])
         derived: list[tuple[Graph, Derivation]] = []
+        links = []
         self.left_out = 0
         for replay in replays:
             graph, steps = replay.gold, replay.derivation
@@ -49,6 +56,7 @@ class TrainingSet:
                 if self.left_out <= _MAX_NAMED:
                     logger.warning("left out %s: %s", graph.id or repr(graph), replay.error)
             else:
+                links.append(_links(steps.built, len(graph.tokens)))
                 steps = steps._replace(built=Skeleton(tags=steps.built.tags))  # To spare memory.
                 derived.append((bare_sentence(graph, system.framework, inputs), steps))
         if len(derived) <= self.left_out:
@@ -65,8 +73,9 @@ class TrainingSet:
                 sentence,
                 *steps[:3],
                 {t: _numbered(steps.built.tags[t], numbers[t]) for t in numbers},
+                own_links,
             )
-            for sentence, steps in derived
+            for (sentence, steps), own_links in zip(derived, links, strict=True)
         ]
         tokens = [token for example in self.examples for token in example.sentence.tokens]
         word_slots = sum(self.machine.feature_groups[:3])
@@ -80,6 +89,7 @@ class TrainingSet:
             },
             forms=sorted({token.form.lower() for token in tokens}),
             value_counts=(largest.astype(np.int64) + 2).clip(1, _MAX_VALUES).tolist(),
+            lookahead=lookahead,
         )
 
     def fill_lexicon(self, scorer: Scorer) -> None:
@@ -141,7 +151,16 @@ class Batch:
         self.moves = np.concatenate([example.moves for example in examples])
         self.legal = np.concatenate([example.legal for example in examples])
         self.features = np.concatenate([example.features for example in examples], dtype=np.int64)
+        starts = np.cumsum([0, *(len(sentence.tokens) for sentence in self.sentences)])
+        self.links = np.concatenate([e.links + n for e, n in zip(examples, starts, strict=False)])
         self.tags = {t: np.concatenate([e.tags[t] for e in examples]) for t in examples[0].tags}
+
+
+def _links(built: Skeleton, tokens: int) -> Integers:
+    """(links, 2): the pairs of words (from 0, in order) whose nodes an edge joins."""
+    anchors = np.array([*range(tokens + 1), *(vertex.anchor for vertex in built.vertices)]) - 1
+    pairs = np.sort(anchors[np.array([arc[:2] for arc in built.arcs], int).reshape(-1, 2)])
+    return pairs[(pairs[:, 0] >= 0) & (pairs[:, 0] < pairs[:, 1])]
 
 
 def _tag_labels(tag: str, derived: list[tuple[Graph, Derivation]]) -> list[Label]:

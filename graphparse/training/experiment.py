@@ -40,7 +40,7 @@ MACHINE_KEYS = {"device", "threads", "checkpoint_minutes"}
 class Experiment(BaseModel, extra="forbid"):
     """Everything that decides a training run."""
 
-    framework: str
+    framework: Annotated[str, BeforeValidator(_lowered)]
     train: Annotated[_Paths, Field(min_length=1)]
     dev: _Paths = []
     test: _Paths = []
@@ -56,6 +56,7 @@ class Experiment(BaseModel, extra="forbid"):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     freeze_embeddings: bool = True
     hidden_size: _Count = 256
+    lookahead: bool = False
     dropout: _Share = 0.2
     word_dropout: _Share = 0.0
 

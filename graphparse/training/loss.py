@@ -1,9 +1,11 @@
 """What training minimises."""
 
+import numpy as np
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from graphparse.network import Scorer, Words
+from graphparse.network.lookahead import REACH
 from graphparse.network.scorer import FORBIDDEN
 from graphparse.training.examples import Batch
 from graphparse.transition_systems.actions import NONE
@@ -32,6 +34,13 @@ def batch_loss(scorer: Scorer, batch: Batch, vectors: Tensor) -> Tensor:
     for tag, numbers in batch.tags.items():
         gold = scorer.tensor(numbers)
         loss = loss + _summed(scorer.tag_scores(tag, words, gold), gold)
+    if scorer.lookahead:
+        first, second = batch.links[batch.links[:, 1] - batch.links[:, 0] <= REACH].T
+        linked = np.zeros(words.links[2:].shape, np.float32)
+        linked[first, second - first - 1] = 1
+        loss = loss + binary_cross_entropy_with_logits(
+            words.links[2:], scorer.tensor(linked), reduction="sum"
+        )
     return loss
 
 

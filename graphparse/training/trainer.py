@@ -93,7 +93,7 @@ def build_learner(experiment: Experiment) -> tuple[Learner, dict[str, float]]:
     graphs = read_corpus(experiment.train, experiment, experiment.limit)
     tokenizer = train_tokenizer(graphs, experiment)
     tokenize_missing(graphs, tokenizer)
-    data = TrainingSet(system, graphs, experiment.inputs)
+    data = TrainingSet(system, graphs, experiment.inputs, experiment.lookahead)
 
     torch.manual_seed(experiment.seed)
     kind = encoder_class(experiment.encoder)

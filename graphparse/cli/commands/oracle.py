@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 
 from graphparse.cli import Plugins
-from graphparse.cli.options import Encoding, FromFormat, ToFormat
+from graphparse.cli.options import Encoding, FromFormat, Input, ToFormat
 from graphparse.errors import GraphparseError
 
 logger = logging.getLogger(__name__)
 
 
 def command(
-    input: Annotated[str, typer.Argument(help="Gold graphs: a file, folder or archive, or -.")],
+    input: Input,
     framework: Annotated[
         str | None,
         typer.Option("--framework", "-f", help="The transition system; by default the input's."),
