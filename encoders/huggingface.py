@@ -19,8 +19,8 @@ from graphparse.errors import GraphparseError
 _MAX_PIECES_A_WORD = 16
 _MAX_WINDOW = 512
 _CACHED_WORDS = 50_000
-_PIECES_A_PASS = {"cpu": 2048}  # More would fall out of the cache.
-_PIECES_A_PASS_ELSEWHERE = 32_768
+_PIECES_A_CPU_PASS = 1024  # More is no faster, and mixes lengths, which means padding.
+_PIECES_A_PASS = 32_768
 _CASES = 4
 # Left to a model's files, the choice of attention could name code to download too.
 _NO_CODE: dict[str, Any] = {"trust_remote_code": False, "attn_implementation": None}
@@ -88,7 +88,8 @@ class HuggingFaceEncoder(Encoder):
         spans = [w for span in itertools.pairwise(bounds) for w in windows(*span, self._width)]
 
         device = self.case.weight.device
-        budget = _PIECES_A_PASS.get(device.type, _PIECES_A_PASS_ELSEWHERE)
+        is_small = device.type == "cpu" and not self.training  # Training has chosen its batch.
+        budget = _PIECES_A_CPU_PASS if is_small else _PIECES_A_PASS
         groups = length_groups([span.end - span.start + 2 for span in spans], budget)
         passes = [self._encode([spans[index] for index in group], codes) for group in groups]
         vectors, pieces = zip(*passes, strict=True)
