@@ -4,6 +4,6 @@ train: ud/en_ewt/train.conllu.xz
 dev: ud/en_ewt/dev.conllu.xz
 test: ud/en_ewt/test.conllu.xz
 encoder: sentence-transformers/all-MiniLM-L6-v2
-epochs: 14
-word_dropout: 0.1
-encoder_learning_rate: 0.0004
+lookahead: true
+epochs: 10
+score_every: 5

@@ -4,7 +4,8 @@ train: ucca/en-wiki.tar.xz/en-wiki/sentences/train
 dev: ucca/en-wiki.tar.xz/en-wiki/sentences/dev
 test: ucca/en-wiki.tar.xz/en-wiki/sentences/test
 encoder: sentence-transformers/all-MiniLM-L6-v2
-epochs: 20
-word_dropout: 0.12
+lookahead: true
+epochs: 14
+word_dropout: 0.08
 dropout: 0.3
-score_every: 4
+score_every: 7

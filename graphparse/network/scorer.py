@@ -43,6 +43,19 @@ class Words(NamedTuple):
         return np.where(words > 0, words + self.offsets[sentences, None], words + 1)
 
 
+class Seen(NamedTuple):
+    """Parser states as the network has taken them in."""
+
+    words: Words
+    sentences: Integers  # (states,)
+    anchors: Integers  # (states, 2): the anchor words of the left and the right node
+    hidden: Tensor  # (states, size)
+
+    def only(self, rows: Integers) -> "Seen":
+        hidden = self.hidden.index_select(0, torch.as_tensor(rows, device=self.hidden.device))
+        return Seen(self.words, self.sentences[rows], self.anchors[rows], hidden)
+
+
 class Scorer(nn.Module):
     """The network of one framework, above the encoder."""
 
@@ -120,54 +133,37 @@ class Scorer(nn.Module):
         offsets = 1 + lengths.cumsum() - lengths
         return Words(vectors, slots, self.keys(vectors), links, outlook, entries, offsets, lengths)
 
-    def forward(self, words: Words, sentences: Integers, features: Integers) -> Tensor:
-        """(states, size): the hidden layer, for each state's sentence and row of features."""
-        slots = self._word_slots
+    def forward(self, words: Words, sentences: Integers, features: Integers) -> Seen:
+        """Compute the hidden layer, for each state's sentence and row of features."""
+        slots, anchors = self._word_slots, self.anchors(features)
         word_rows = words.rows(sentences, features[:, :slots]) * slots + np.arange(slots)
         value_rows = (features[:, slots:] + 1).clip(0, self._last_values) + self._value_offsets
         sums = self._sum_groups(words.slots, word_rows, self._word_starts)
         sums += self._sum_groups(self.values.weight, value_rows, self._value_starts)
         left, right, context = sums.view(len(sentences), 3, self.size).unbind(1)
         if self.lookahead:
-            anchors = words.rows(sentences, self.anchors(features))
-            context = context + self.lookahead(words.outlook, anchors)
+            context = context + self.lookahead(words.outlook, words.rows(sentences, anchors))
         combined = torch.cat([(left + right + context).relu(), left * right], 1)
-        hidden: Tensor = self.dropout(self.hidden(combined).relu())
-        return hidden
+        return Seen(words, sentences, anchors, self.dropout(self.hidden(combined).relu()))
 
-    def label_scores(
-        self,
-        action: int,
-        words: Words,
-        sentences: Integers,
-        features: Integers,
-        hidden: Tensor,
-        gold: Tensor | None = None,
-    ) -> Tensor:
+    def label_scores(self, action: int, seen: Seen, gold: Tensor | None = None) -> Tensor:
         """(states, choices): the score of each label in `choices[action]`."""
-        classifier = self.labels[str(action)]
+        classifier, (words, sentences, anchors, hidden) = self.labels[str(action)], seen
         if isinstance(classifier, LexicalClassifier):
-            rows = self.tensor(words.rows(sentences, self.anchors(features))[:, 1])
+            rows = self.tensor(words.rows(sentences, anchors)[:, 1])
             both = torch.cat([hidden, words.vectors.index_select(0, rows)], 1)
             return classifier.forward(both, words.entries[rows], gold)
         scores: Tensor = classifier(hidden)
         return scores
 
-    def pointer_scores(
-        self,
-        action: int,
-        words: Words,
-        sentences: Integers,
-        features: Integers,
-        hidden: Tensor,
-        labels: Integers,
-    ) -> Tensor:
+    def pointer_scores(self, action: int, seen: Seen, labels: Integers) -> Tensor:
         """(states, longest sentence): the score of each word, by its key and by how far it
         lies from each of the two anchors."""
+        words, sentences, anchors, hidden = seen
         lengths = words.lengths[sentences, None]
         numbers = np.arange(1, lengths.max() + 1)
         rows = words.rows(sentences, np.minimum(numbers, lengths))
-        gaps = numbers - self.anchors(features)[:, :, None]  # (states, 2, words)
+        gaps = numbers - anchors[:, :, None]  # (states, 2, words)
         gaps = gaps.clip(-_POINTER_REACH, _POINTER_REACH) + _POINTER_REACH
 
         query = self.queries[str(action)](hidden) + self.label_queries(self.tensor(labels))

@@ -48,8 +48,8 @@ def _best_moves(
     machine = scorer.machine
     moves = np.full((3, len(active)), NONE)
     actions, labels, pointers = moves
-    hidden = scorer.forward(words, active, features)
-    scores = _to_numpy(scorer.actions(hidden))
+    seen = scorer.forward(words, active, features)
+    scores = _to_numpy(scorer.actions(seen.hidden))
     machine.loops.choose_actions(states, active, scorer.learnt_actions, scores, actions)
     taken = set(actions.tolist())
     if NONE in taken:
@@ -57,20 +57,13 @@ def _best_moves(
 
     for action in taken & scorer.choices.keys():
         rows = (actions == action).nonzero()[0]
-        own = hidden.index_select(0, scorer.tensor(rows))
-        scores = _to_numpy(scorer.label_scores(action, words, active[rows], features[rows], own))
-        best = np.empty_like(rows)
-        machine.loops.choose_labels(
-            states, active[rows], action, scorer.choices[action], scores, best
-        )
+        scores, best = _to_numpy(scorer.label_scores(action, seen.only(rows))), np.empty_like(rows)
+        choices = scorer.choices[action]
+        machine.loops.choose_labels(states, active[rows], action, choices, scores, best)
         labels[rows] = best
-        rows = rows[machine.points[best]]
-        if len(rows):
-            own = hidden.index_select(0, scorer.tensor(rows))
-            by_word = scorer.pointer_scores(
-                action, words, active[rows], features[rows], own, labels[rows]
-            )
-            pointers[rows] = _to_numpy(by_word).argmax(1) + 1
+        if len(rows := rows[machine.points[best]]):
+            scores = _to_numpy(scorer.pointer_scores(action, seen.only(rows), labels[rows]))
+            pointers[rows] = scores.argmax(1) + 1
     return moves
 
 

@@ -12,10 +12,10 @@ from graphparse.graph import Graph
 from graphparse.network import Inventory, Scorer
 from graphparse.network.lexicon import LexicalClassifier
 from graphparse.sentences import bare_sentence
-from graphparse.transition_systems import Label, Skeleton, System
+from graphparse.transition_systems import Skeleton, System
 from graphparse.transition_systems.actions import NONE
 from graphparse.transition_systems.derivations import derive_all
-from graphparse.transition_systems.machine import Derivation
+from graphparse.transition_systems.skeleton import Tags
 from graphparse.transition_systems.state import Integers
 
 logger = logging.getLogger(__name__)
@@ -46,44 +46,38 @@ class TrainingSet:
         self, system: System, graphs: Sequence[Graph], inputs: Sequence[str], lookahead: bool
     ) -> None:
         self.machine, replays = derive_all(system, [graph for graph in graphs if graph.tokens])
-        derived: list[tuple[Graph, Derivation]] = []
-        links = []
+        self.examples: list[Example] = []
         self.left_out = 0
+        tagged: list[Tags] = []
         for replay in replays:
             graph, steps = replay.gold, replay.derivation
-            if steps is None:
-                self.left_out += 1
-                if self.left_out <= _MAX_NAMED:
-                    logger.warning("left out %s: %s", graph.id or repr(graph), replay.error)
-            else:
-                links.append(_links(steps.built, len(graph.tokens)))
-                steps = steps._replace(built=Skeleton(tags=steps.built.tags))  # To spare memory.
-                derived.append((bare_sentence(graph, system.framework, inputs), steps))
-        if len(derived) <= self.left_out:
-            raise GraphparseError(
-                f"only {len(derived)} of {len(graphs)} training graphs suit '{system.framework}'"
-            )
+            if steps is not None:
+                sentence = bare_sentence(graph, system.framework, inputs)
+                links = _links(steps.built, len(graph.tokens))
+                self.examples.append(Example(sentence, *steps[:3], {}, links))
+                tagged.append(steps.built.tags)
+                continue
+            self.left_out += 1
+            if self.left_out <= _MAX_NAMED:
+                logger.warning("left out %s: %s", graph.id or repr(graph), replay.error)
+        if (kept := len(self.examples)) <= self.left_out:
+            cause = f"only {kept} of {len(graphs)} training graphs suit '{system.framework}'"
+            raise GraphparseError(cause)
 
-        tags = {tag: _tag_labels(tag, derived) for tag in system.tags if tag not in inputs}
-        numbers = {
-            tag: {label: i for i, label in enumerate(tags[tag])} for tag in tags if tags[tag]
-        }
-        self.examples = [
-            Example(
-                sentence,
-                *steps[:3],
-                {t: _numbered(steps.built.tags[t], numbers[t]) for t in numbers},
-                own_links,
-            )
-            for (sentence, steps), own_links in zip(derived, links, strict=True)
-        ]
+        tags = {}
+        for tag in (tag for tag in system.tags if tag not in inputs):
+            if labels := sorted({label for own in tagged for label in own[tag] if label}):
+                tags[tag] = labels
+                numbers = {None: NONE} | {label: number for number, label in enumerate(labels)}
+                for example, own in zip(self.examples, tagged, strict=True):
+                    example.tags[tag] = np.array([numbers[label] for label in own[tag]])
         tokens = [token for example in self.examples for token in example.sentence.tokens]
         word_slots = sum(self.machine.feature_groups[:3])
         largest = np.max([e.features[:, word_slots:].max(0) for e in self.examples], axis=0)
         self.inventory = Inventory(
             labels=self.machine.labels,
             action_labels=self._action_labels(),
-            tags={tag: tags[tag] for tag in numbers},
+            tags=tags,
             inputs={
                 c: sorted({t.properties[c] for t in tokens if c in t.properties}) for c in inputs
             },
@@ -96,7 +90,6 @@ class TrainingSet:
         """Tell the scorer's lexical classifiers which labels each form had."""
         batch = Batch(self.examples)
         forms = scorer.lexicon.look_up([t.form for s in batch.sentences for t in s.tokens])[:, 0]
-        starts = np.cumsum([0, *(len(sentence.tokens) for sentence in batch.sentences)])
         for tag, classifier in scorer.tags.items():
             if isinstance(classifier, LexicalClassifier):
                 known = batch.tags[tag] != NONE
@@ -106,7 +99,7 @@ class TrainingSet:
             classifier = scorer.labels[str(action)]
             if isinstance(classifier, LexicalClassifier):
                 steps = (batch.moves[:, 0] == action) & (words > 0)
-                positions = starts[batch.owners[steps]] + words[steps] - 1
+                positions = batch.starts[batch.owners[steps]] + words[steps] - 1
                 classifier.remember(forms[positions], choices.searchsorted(batch.moves[steps, 1]))
 
     def summary(self) -> dict[str, float]:
@@ -143,7 +136,7 @@ class TrainingSet:
 
 
 class Batch:
-    """Examples end to end. `owners` gives the sentence of each step."""
+    """Examples end to end. `owners` gives the sentence of each step, `starts` its first word."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
         self.sentences = [example.sentence for example in examples]
@@ -151,8 +144,10 @@ class Batch:
         self.moves = np.concatenate([example.moves for example in examples])
         self.legal = np.concatenate([example.legal for example in examples])
         self.features = np.concatenate([example.features for example in examples], dtype=np.int64)
-        starts = np.cumsum([0, *(len(sentence.tokens) for sentence in self.sentences)])
-        self.links = np.concatenate([e.links + n for e, n in zip(examples, starts, strict=False)])
+        self.starts = np.cumsum([0, *(len(sentence.tokens) for sentence in self.sentences)])[:-1]
+        self.links = np.concatenate(
+            [e.links + n for e, n in zip(examples, self.starts, strict=True)]
+        )
         self.tags = {t: np.concatenate([e.tags[t] for e in examples]) for t in examples[0].tags}
 
 
@@ -161,11 +156,3 @@ def _links(built: Skeleton, tokens: int) -> Integers:
     anchors = np.array([*range(tokens + 1), *(vertex.anchor for vertex in built.vertices)]) - 1
     pairs = np.sort(anchors[np.array([arc[:2] for arc in built.arcs], int).reshape(-1, 2)])
     return pairs[(pairs[:, 0] >= 0) & (pairs[:, 0] < pairs[:, 1])]
-
-
-def _tag_labels(tag: str, derived: list[tuple[Graph, Derivation]]) -> list[Label]:
-    return sorted({label for _, steps in derived for label in steps.built.tags[tag] if label})
-
-
-def _numbered(labels: list[Label | None], numbers: dict[Label, int]) -> Integers:
-    return np.array([numbers[label] if label else NONE for label in labels])

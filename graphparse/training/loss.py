@@ -4,32 +4,27 @@ import numpy as np
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from graphparse.network import Scorer, Words
+from graphparse.network import Scorer
 from graphparse.network.lookahead import REACH
 from graphparse.network.scorer import FORBIDDEN
 from graphparse.training.examples import Batch
 from graphparse.transition_systems.actions import NONE
-from graphparse.transition_systems.state import Integers
 
 
 def batch_loss(scorer: Scorer, batch: Batch, vectors: Tensor) -> Tensor:
-    """The summed cross-entropy of every gold action, label, pointer and tag of `batch`."""
+    """The summed cross-entropy of every gold action, label, pointer, tag and link of `batch`."""
     words = scorer.read(batch.sentences, vectors)
-    hidden = scorer.forward(words, batch.owners, batch.features)
+    seen = scorer.forward(words, batch.owners, batch.features)
     actions, labels, pointers = batch.moves.T
-    scores = scorer.actions(hidden).masked_fill(scorer.tensor(~batch.legal), FORBIDDEN)
+    scores = scorer.actions(seen.hidden).masked_fill(scorer.tensor(~batch.legal), FORBIDDEN)
     loss = _summed(scores, scorer.tensor(actions))
-
-    def states(rows: Integers) -> tuple[Words, Integers, Integers, Tensor]:
-        own = hidden.index_select(0, scorer.tensor(rows))
-        return words, batch.owners[rows], batch.features[rows], own
 
     for action, choices in scorer.choices.items():
         if len(rows := (actions == action).nonzero()[0]):
             gold = scorer.tensor(choices.searchsorted(labels[rows]))
-            loss = loss + _summed(scorer.label_scores(action, *states(rows), gold), gold)
+            loss = loss + _summed(scorer.label_scores(action, seen.only(rows), gold), gold)
         if len(rows := rows[pointers[rows] != NONE]):
-            scores = scorer.pointer_scores(action, *states(rows), labels[rows])
+            scores = scorer.pointer_scores(action, seen.only(rows), labels[rows])
             loss = loss + _summed(scores, scorer.tensor(pointers[rows] - 1))
     for tag, numbers in batch.tags.items():
         gold = scorer.tensor(numbers)
