@@ -38,7 +38,7 @@ class Lookahead(nn.Module):
         band = scores.as_strided((blocks, REACH, REACH), (2 * REACH**2, 2 * REACH + 1, 1), 1)
         to_come = np.concatenate([[0, 0], *(np.arange(n)[::-1] for n in lengths)])
         outside = torch.as_tensor(np.arange(REACH) >= to_come[:, None], device=vectors.device)
-        links = band.flatten(0, 1)[:rows] * _SIZE**-0.25 + self.by_gap
+        links: Tensor = band.flatten(0, 1)[:rows] * _SIZE**-0.25 + self.by_gap
         return links.masked_fill(outside, _NO_LINK)
 
     @staticmethod
