@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import Counter
 from xml.etree import ElementTree
 
 import networkx
@@ -19,6 +20,7 @@ from ucca import convert as ucca_convert
 import graphparse
 from graphparse import Graph, GraphparseError, ucca
 from graphparse.converters import native_format
+from graphparse.transition_systems.actions import NEW, NODE, NODE_END
 from graphparse.transition_systems.machine import Machine
 
 PARSERS = {}
@@ -138,6 +140,16 @@ def test_no_annotation_reaches_the_parser(framework, data):
     before, parser = gold.copy(), scrambled(framework, 0)
     assert parser.parse(gold) == parser.parse([token.form for token in gold.tokens])
     assert gold == before
+
+
+@pytest.mark.parametrize("framework", ["eds", "amr"])
+def test_a_model_that_repeats_itself_does_not_use_up_the_sentence(framework):
+    parser = scrambled(framework, 0)
+    with torch.no_grad():
+        parser.model.scorers[framework].actions.bias[[NODE, NEW][: 1 + (framework == "amr")]] = 1e3
+        parser.model.scorers[framework].actions.bias[NODE_END] = -1e3
+    graph = parser.parse(["cats"] * 20)
+    assert Counter(node.anchors[-1][1] for node in graph.nodes if node.anchors)[4] == 32
 
 
 def test_parsing_is_lazy():

@@ -32,6 +32,7 @@ from graphparse.transition_systems.lists import (
     TOP,
     TOP_KIND,
     ListSystem,
+    can_yield_node,
     ends_of,
     fills_role,
     list_allows,
@@ -100,7 +101,7 @@ class AmrSystem(ListSystem):
             if action == MERGE:
                 return bool(is_fresh) and ops.in_buffer(state, 1) != ROOT
             makes_node = action == ENTITY or action == (NODE if is_fresh else NEW)
-            return action == DROP or (makes_node and ops.has_room_for_node(state))
+            return action == DROP or (makes_node and can_yield_node(state))
         source, target = ends_of(state, action)
         if source == ROOT and state.nodes[ROOT].children:
             return False

@@ -31,6 +31,7 @@ from graphparse.transition_systems.lists import (
     TOP,
     TOP_KIND,
     ListSystem,
+    can_yield_node,
     fills_role,
     list_allows,
     list_allows_label,
@@ -112,7 +113,7 @@ class EdsSystem(ListSystem):
         if ops.is_token(state, front):
             if action == DROP:  # The last word yields a node if no other has.
                 return bool(front < counts.tokens or counts.nodes > counts.tokens + 1)
-            return action == NODE and ops.has_room_for_node(state)
+            return action == NODE and can_yield_node(state)
         if action == NODE_END:
             return front != ROOT and bool(counts.last_action == NODE)
         # There is one top, and the last node in play cannot leave before there is.

@@ -28,6 +28,7 @@ from graphparse.transition_systems.system import System
 TOP = Label("(top)")
 TOP_KIND = 1
 """The kind that every list-based system gives `TOP`, and no other label."""
+NODES_A_TOKEN = 32
 
 LIST_ACTIONS = {
     SHIFT: Action("SHIFT"),
@@ -85,6 +86,15 @@ def list_allows_label(state: State, action: int, label: int) -> bool:
     source, target = ends_of(state, action)
     suits_source = (state.label_kinds[label] == TOP_KIND) == (source == ROOT)
     return bool(suits_source) and ops.find_edge(state, source, target, label) == NONE
+
+
+@compilable
+def can_yield_node(state: State) -> bool:
+    """Whether the token in front may yield another node. A model that starts to repeat itself
+    sees the same features each time, and would go on until the sentence had no room left."""
+    earlier = state.nodes[max(state.counts.nodes - NODES_A_TOKEN, ROOT)]
+    is_full = earlier.made_by != NONE and earlier.anchor == ops.in_buffer(state, 0)
+    return ops.has_room_for_node(state) and not is_full
 
 
 @compilable
