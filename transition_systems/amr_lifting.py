@@ -9,6 +9,7 @@ from graphparse.transition_systems.amr_gazetteer import Gazetteer
 from graphparse.transition_systems.labels import Label
 from graphparse.transition_systems.skeleton import Skeleton, Vertex
 from graphparse.transition_systems.state import ROOT
+from graphparse.ucca.reach import reachable
 
 
 def lift_amr(skeleton: Skeleton, graph: Graph, gazetteer: Gazetteer) -> None:
@@ -50,14 +51,7 @@ def connect(graph: Graph) -> int:
 
 
 def _part_of(node: Node) -> set[Node]:
-    part, pending = {node}, [node]
-    while pending:
-        near = pending.pop()
-        for other in (*near.children(), *near.parents()):
-            if other not in part:
-                part.add(other)
-                pending.append(other)
-    return part
+    return set(reachable([node], lambda near: (*near.children(), *near.parents())))
 
 
 def _add_vertex(vertex: Vertex, graph: Graph, forms: list[str], gazetteer: Gazetteer) -> Node:

@@ -61,9 +61,9 @@ class Parser:
 
     def _parse_batches(self, sentences: Iterable[Sentence], framework: str) -> Iterator[Graph]:
         batch, characters = [], 0
-        columns = self.model.scorers[framework].inventory.inputs
+        columns = list(self.model.scorers[framework].inventory.inputs)
         for item in sentences:
-            batch.append(_bare(item, framework, list(columns)))
+            batch.append(_bare(item, framework, columns))
             characters += len(batch[-1].text)
             if max(len(batch), characters // _CHARACTERS_A_SENTENCE) >= self.batch_size:
                 yield from self._parse_batch(batch, framework)
