@@ -7,6 +7,7 @@ from typing import Self
 
 from torch import Tensor, nn
 
+from graphparse.errors import GraphparseError
 from graphparse.registry import Registry
 
 HUGGING_FACE = "huggingface"
@@ -40,6 +41,10 @@ class Encoder(nn.Module, ABC):
 
     def freeze_embeddings(self) -> None:
         """Stop training the pretrained word embeddings, if there are any."""
+
+    def keep_layers(self, count: int) -> None:
+        """Drop all but the first `count` layers."""
+        raise GraphparseError("this encoder has no layers to drop")
 
     @abstractmethod
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:

@@ -108,7 +108,8 @@ class Node:
 class Edge:
     """A directed edge; make one with `Graph.add_edge`. Only UCCA gives one several labels.
 
-    `extra` keeps how a file wrote the edge, and plays no part in equality.
+    `extra` keeps how a file wrote the edge, and `confidence` is the probability that a parser
+    gave it. Neither plays a part in equality.
     """
 
     source: Node
@@ -116,6 +117,7 @@ class Edge:
     labels: tuple[str, ...]
     attributes: dict[str, Value]
     extra: dict[str, Any]
+    confidence: float | None = None
 
     @property
     def label(self) -> str:
@@ -262,7 +264,14 @@ class Graph:
                 for n in self.nodes
             ],
             "edges": [
-                (position[e.source], position[e.target], e.labels, e.attributes, e.extra)
+                (
+                    position[e.source],
+                    position[e.target],
+                    e.labels,
+                    e.attributes,
+                    e.extra,
+                    e.confidence,
+                )
                 for e in self.edges
             ],
             "tops": [position[top] for top in self.tops],
@@ -272,9 +281,10 @@ class Graph:
         self.__dict__.update(state, edges=[])
         self.nodes = [Node(self, *fields, [], []) for fields in state["nodes"]]  # type: ignore[call-arg]
         self.tops = [self.nodes[index] for index in state["tops"]]
-        for source, target, labels, attributes, extra in state["edges"]:
+        for source, target, labels, attributes, extra, *confidence in state["edges"]:
             edge = self.add_edge(self.nodes[source], self.nodes[target], *labels)
             edge.attributes, edge.extra = attributes, extra
+            edge.confidence = next(iter(confidence), None)  # A pickle of 0.1 has none.
 
     def __repr__(self) -> str:
         name = " ".join(part for part in (self.framework, self.id) if part)

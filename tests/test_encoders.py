@@ -75,7 +75,7 @@ def test_each_architecture_reloads_and_speeds_up_to_the_same_vectors(encoder, ki
     shape |= {"intermediate_size": 48, "max_position_embeddings": 24, "initializer_range": 0.3}
     special = dict.fromkeys(["bos_token_id", "eos_token_id", "cls_token_id", "sep_token_id"], 2)
     config = AutoConfig.for_model(kind, vocab_size=70, pad_token_id=0, **shape | special)
-    original = HuggingFaceEncoder(AutoModel.from_config(config), encoder.tokenizer).eval()
+    original = HuggingFaceEncoder(AutoModel.from_config(config), encoder.tokenizer, True).eval()
     original.save(tmp_path)
     loaded = HuggingFaceEncoder.load(tmp_path).eval()
     loaded.load_state_dict(original.state_dict())

@@ -182,7 +182,7 @@ def test_a_yaml_as_windows_saves_it(tmp_path):
     (tmp_path / "x.yaml").write_bytes(text.encode())
     experiment = read_experiment(tmp_path / "x.yaml", {"system.gazetteer": "train"})
     assert (experiment.learning_rate, experiment.precision) == (0.001, "bf16")
-    assert experiment.system == {"gazetteer": "train"}
+    assert experiment.tasks[0].system == {"gazetteer": "train"}
 
 
 def test_every_key_is_documented():

@@ -43,9 +43,11 @@ def generated_corpus(framework, size=60):
 
 
 def untrained_parser(framework):
-    data = TrainingSet(make_system(framework), generated_corpus(framework), [], lookahead=True)
+    data = TrainingSet(make_system(framework), {0: generated_corpus(framework)}, [], lookahead=True)
     scorer = Scorer(data.machine, data.inventory, HashedWords.size, 16, 0)
-    return Parser(Model("hashed", HashedWords(), {framework: scorer}, Tokenizer()).eval())
+    return Parser(
+        Model("hashed", HashedWords(), {framework: scorer}, {framework: Tokenizer()}).eval()
+    )
 
 
 def save_tiny_bert(folder, positions=24):

@@ -56,12 +56,16 @@ class AmrSystem(ListSystem):
         ENTITY: Action("ENTITY", labelled=True, lexical=True),
         NEW: Action("NEW", labelled=True, lexical=True),
     }
-    options: ClassVar = {"gazetteer": None}
+    options: ClassVar = {"gazetteer": None, "wiki": True}
     compiled = True
     oracle = staticmethod(anchored_oracle)
 
     def prepare(self, graphs: Sequence[Graph]) -> None:
         graphs = [graph for graph in graphs if graph.framework == self.framework and graph.tokens]
+        if not self.settings["wiki"]:
+            for graph in graphs:
+                for link in [e.target for e in graph.edges if e.label == "wiki"]:
+                    graph.remove_node(link)
         align(graphs)
         if self.settings["gazetteer"]:
             self.memory["gazetteer"] = Gazetteer.collect(self.settings["gazetteer"], graphs).entries

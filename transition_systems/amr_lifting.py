@@ -19,7 +19,7 @@ def lift_amr(skeleton: Skeleton, graph: Graph, gazetteer: Gazetteer) -> None:
     offset = len(forms) + 1
     counted: Counter[tuple[int, str]] = Counter()
     built = set()  # A counted role may repeat a literal one.
-    for source, target, label, _, _ in sorted(skeleton.arcs):
+    for source, target, label, _, _, confidence in sorted(skeleton.arcs):
         role = label.text
         if role.endswith("#"):
             counted[source, role] += 1
@@ -28,7 +28,8 @@ def lift_amr(skeleton: Skeleton, graph: Graph, gazetteer: Gazetteer) -> None:
             graph.tops.append(nodes[target - offset])
         elif (source, target, role) not in built:
             built.add((source, target, role))
-            graph.add_edge(nodes[source - offset], nodes[target - offset], role)
+            edge = graph.add_edge(nodes[source - offset], nodes[target - offset], role)
+            edge.confidence = confidence
 
 
 def connect(graph: Graph) -> int:
@@ -45,7 +46,8 @@ def connect(graph: Graph) -> int:
     for node in entries:
         if node not in reached:
             reached |= _part_of(node)
-            graph.add_edge(top, node, "polarity" if node.label == "-" else "mod")
+            edge = graph.add_edge(top, node, "polarity" if node.label == "-" else "mod")
+            edge.confidence = 0.0  # No action chose it.
             parts += 1
     return parts
 

@@ -92,11 +92,12 @@ class EdsSystem(ListSystem):
                 sentence.add_node(predicate, anchors=((start, end),), properties=properties)
             )
         offset = len(tokens) + 1
-        for source, target, role, _, _ in skeleton.arcs:
+        for source, target, role, _, _, confidence in skeleton.arcs:
             if source == ROOT:
                 sentence.tops.append(nodes[target - offset])
             else:
-                sentence.add_edge(nodes[source - offset], nodes[target - offset], role.text)
+                edge = sentence.add_edge(nodes[source - offset], nodes[target - offset], role.text)
+                edge.confidence = confidence
 
     def label_kind(self, label: Label) -> int:
         if label == TOP:

@@ -49,13 +49,14 @@ class EudSystem(System):
         FINISH: Action("FINISH"),
     }
     spare_labels: ClassVar = {RIGHT_EDGE: [_ROOT_LABEL, Label("dep")]}
-    tags = ("upos",)  # A CoNLL-U file without them is not valid.
+    tags = ("lemma", "upos", "xpos", "feats")
     compiled = True
     oracle = staticmethod(stack_oracle)
 
     def lower(self, graph: Graph) -> Skeleton:
         number = {node: node.tokens[0] + 1 for node in graph.nodes if node.tokens}
-        skeleton = Skeleton(tags={"upos": self.column(graph, "upos")})
+        skeleton = Skeleton(tags={tag: self.column(graph, tag) for tag in self.tags})
+        skeleton.tags["feats"] = [label or Label("") for label in skeleton.tags["feats"]]
         for node in graph.empty_nodes:
             skeleton.vertices.append(Vertex(NODE, anchor=node.after or 0))
             number[node] = len(graph.tokens) + len(skeleton.vertices)
@@ -74,18 +75,22 @@ class EudSystem(System):
 
     def lift(self, skeleton: Skeleton, sentence: Graph) -> None:
         forms = [token.form for token in sentence.tokens]
-        for token, upos in zip(sentence.tokens, skeleton.tags.get("upos", ()), strict=False):
-            token.properties["upos"] = upos.text if upos else "X"
+        for tag, labels in skeleton.tags.items():
+            self.fill_column(sentence, tag, labels)
+        for token in sentence.tokens:  # A CoNLL-U file without them is not valid.
+            token.properties.setdefault("upos", "X")
         nodes = [sentence.add_node(tokens=(index,)) for index in range(len(forms))]
         nodes += [sentence.add_node(after=vertex.anchor) for vertex in skeleton.vertices]
         built = set()  # Two rules can spell the same label.
-        for source, target, label, pointer, _ in skeleton.arcs:
+        for source, target, label, pointer, _, confidence in skeleton.arcs:
             name = spell(label, forms, pointer) if label.points else label.text
             if source == ROOT:
                 sentence.tops.append(nodes[target - 1])
             elif (source, target, name) not in built:
                 built.add((source, target, name))
-                sentence.add_edge(nodes[source - 1], nodes[target - 1], name)
+                sentence.add_edge(
+                    nodes[source - 1], nodes[target - 1], name
+                ).confidence = confidence
         set_basic_tree(sentence.tokens, skeleton.arcs)
 
     def essence(self, graph: Graph) -> Graph:

@@ -24,7 +24,7 @@ def set_basic_tree(tokens: list[Token], arcs: list[Arc]) -> None:
     root_word = 0
     pending = deque(outgoing[ROOT])
     while pending:
-        source, target, label, _, _ = pending.popleft()
+        source, target, label, *_ = pending.popleft()
         if target in word_for:
             continue
         head = word_for[target] = word_for[source]

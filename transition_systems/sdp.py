@@ -24,6 +24,7 @@ from graphparse.transition_systems.skeleton import Arc, Skeleton
 from graphparse.transition_systems.state import ROOT, State
 
 _NO_FRAME = Label("")
+_COLUMNS = ("lemma", "xpos")
 
 
 class SdpSystem(ListSystem):
@@ -34,7 +35,7 @@ class SdpSystem(ListSystem):
     """
 
     actions: ClassVar = LIST_ACTIONS
-    tags = ("lemma", "xpos", "frame")
+    tags = (*_COLUMNS, "frame")
     compiled = True
     oracle = staticmethod(list_oracle)
     is_legal_label = staticmethod(list_allows_label)
@@ -51,22 +52,12 @@ class SdpSystem(ListSystem):
         frames: list[Label | None] = [_NO_FRAME] * len(graph.tokens)
         for node in graph.nodes:
             frames[node.tokens[0]] = Label(str(node.properties.get("frame", "")))
-        lemmas = [
-            Label.relate(token.properties["lemma"], token.form)
-            if "lemma" in token.properties
-            else None
-            for token in graph.tokens
-        ]
-        return Skeleton(
-            [], arcs, {"lemma": lemmas, "xpos": self.column(graph, "xpos"), "frame": frames}
-        )
+        tags = {column: self.column(graph, column) for column in _COLUMNS}
+        return Skeleton([], arcs, tags | {"frame": frames})
 
     def lift(self, skeleton: Skeleton, sentence: Graph) -> None:
-        forms = [token.form for token in sentence.tokens]
-        for column in ("lemma", "xpos"):
-            for index, label in enumerate(skeleton.tags.get(column, ())):
-                if label:
-                    sentence.tokens[index].properties[column] = label.fill(forms, index)
+        for column in _COLUMNS:
+            self.fill_column(sentence, column, skeleton.tags.get(column, ()))
         linked = {word for arc in skeleton.arcs for word in (arc.source, arc.target)}
         nodes = {}
         for index, frame in enumerate(skeleton.tags.get("frame", ())):
@@ -80,7 +71,8 @@ class SdpSystem(ListSystem):
                 sentence.tops.append(nodes[arc.target])
             else:
                 for name in arc.label.text.split(" "):
-                    sentence.add_edge(nodes[arc.source], nodes[arc.target], name)
+                    edge = sentence.add_edge(nodes[arc.source], nodes[arc.target], name)
+                    edge.confidence = arc.confidence
 
     def label_kind(self, label: Label) -> int:
         return TOP_KIND if label == TOP else 0

@@ -31,13 +31,14 @@ class Vertex(NamedTuple):
 
 
 class Arc(NamedTuple):
-    """An edge, with the word that its label points at, if it does."""
+    """An edge, with the word that its label points at, if it does, and how sure the decoder was."""
 
     source: int
     target: int
     label: Label
     pointer: int = NONE
     kind: int = PLAIN
+    confidence: float | None = None
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from graphparse.errors import GraphparseError
@@ -62,9 +62,19 @@ class System(ABC):
 
     @staticmethod
     def column(graph: Graph, name: str) -> list[Label | None]:
-        """A property of each token, as literal labels for a tag."""
-        values = (token.properties.get(name) for token in graph.tokens)
-        return [None if value is None else Label(value) for value in values]
+        """A property of each token, as labels for a tag: rules for lemmas, or else literals."""
+        pairs = ((token.properties.get(name), token.form) for token in graph.tokens)
+        return [
+            None if value is None else Label.relate(value, form if name == "lemma" else "")
+            for value, form in pairs
+        ]
+
+    @staticmethod
+    def fill_column(sentence: Graph, name: str, labels: Iterable[Label | None]) -> None:
+        """Set a property of each token from a tag's labels. An empty one leaves it out."""
+        for token, label in zip(sentence.tokens, labels, strict=False):
+            if label and (value := label.fill((token.form,)) if label.words else label.text):
+                token.properties[name] = value
 
     def label_kind(self, label: Label) -> int:
         """A number that the static methods can read as `state.label_kinds[label]`."""

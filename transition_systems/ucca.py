@@ -112,11 +112,12 @@ class UccaSystem(System):
                     own = (arc.target - 1,) if arc.target <= tokens else ()
                     units[arc.target] = sentence.add_node(tokens=own)
                     order.append(arc.target)
-        for source, target, label, _, kind in skeleton.arcs:
+        for source, target, label, _, kind, confidence in skeleton.arcs:
             if label == TERMINAL:
                 units[source].tokens = tuple(sorted((*units[source].tokens, target - 1)))
             else:
                 edge = sentence.add_edge(units[source], units[target], *label.text.split("+"))
+                edge.confidence = confidence
                 if kind == REMOTE:
                     edge.attributes["remote"] = True
 

@@ -21,7 +21,7 @@ from graphparse.tokenization import Tokenizer
 from graphparse.transition_systems import Skeleton, make_system
 from graphparse.transition_systems.machine import Machine
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """Raise it, with a migration, when a change to features or weights would misread older models."""
 DESCRIPTION, WEIGHTS, ENCODER, TOKENIZER = "model.json", "model.safetensors", "encoder", "tokenizer"
 FILES = [DESCRIPTION, WEIGHTS, f"{ENCODER}/*", f"{TOKENIZER}/*"]
@@ -44,13 +44,17 @@ class _Description(_Version, extra="forbid"):
 
 
 class Model(nn.Module):
-    """One encoder, a scorer for each framework, and the tokeniser for raw text."""
+    """One encoder, and a scorer and a tokeniser for each framework."""
 
     def __init__(
-        self, encoder_class: str, encoder: Encoder, scorers: dict[str, Scorer], tokenizer: Tokenizer
+        self,
+        encoder_class: str,
+        encoder: Encoder,
+        scorers: dict[str, Scorer],
+        tokenizers: dict[str, Tokenizer],
     ) -> None:
         super().__init__()
-        self.encoder_class, self.encoder, self.tokenizer = encoder_class, encoder, tokenizer
+        self.encoder_class, self.encoder, self.tokenizers = encoder_class, encoder, tokenizers
         self.scorers = scorers
         self.frameworks = nn.ModuleDict(scorers)
 
@@ -85,7 +89,8 @@ class Model(nn.Module):
         with replacing(folder) as draft:
             (draft / ENCODER).mkdir(parents=True)
             self.encoder.save(draft / ENCODER)
-            self.tokenizer.save(draft / TOKENIZER)
+            for name, tokenizer in self.tokenizers.items():
+                tokenizer.save(draft / TOKENIZER / name)
             (draft / DESCRIPTION).write_text(description.model_dump_json(), encoding="utf-8")
             # All weights share one file, so replacing it switches from one epoch to the next.
             safetensors.torch.save_model(self, str(draft / WEIGHTS))
@@ -103,7 +108,13 @@ class Model(nn.Module):
                 system.memory = saved.memory
                 machine = Machine(system, saved.inventory.labels)
                 scorers[name] = Scorer(machine, saved.inventory, encoder.size, saved.hidden_size, 0)
-            model = cls(description.encoder, encoder, scorers, Tokenizer.load(folder / TOKENIZER))
+            tokenizers = {
+                name: Tokenizer.load(
+                    folder / TOKENIZER / (name if description.format_version > 1 else "")
+                )
+                for name in scorers
+            }
+            model = cls(description.encoder, encoder, scorers, tokenizers)
             safetensors.torch.load_model(model, folder / WEIGHTS)
         except (OSError, ValueError, LookupError, RuntimeError, SafetensorError) as error:
             cause = " ".join(str(error).split())[:300]

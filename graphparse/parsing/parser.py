@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from graphparse.converters import format_of, read
 from graphparse.encoders.fast_inference import speed_up
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
@@ -49,7 +50,14 @@ class Parser:
 
     def parse_text(self, document: str, framework: str | None = None) -> Iterator[Graph]:
         """Split running text into sentences, and give the graph of each."""
-        return self.parse_many(self.model.tokenizer.split(document), framework)
+        return self.parse_many(self.model.tokenizers[self.frameworks[0]].split(document), framework)
+
+    def parse_file(self, path: str | Path, framework: str | None = None) -> Iterator[Graph]:
+        """The graph of each sentence in a file."""
+        items = read(path, framework=framework)
+        if format_of(path) == "text":
+            return (g for item in items for g in self.parse_text(item.text, framework))
+        return self.parse_many(items, framework)
 
     def _choose(self, framework: str | None) -> str:
         if framework is None and len(self.frameworks) == 1:
@@ -71,7 +79,7 @@ class Parser:
         yield from self._parse_batch(batch, framework)
 
     def _parse_batch(self, batch: list[Graph], framework: str) -> Iterator[Graph]:
-        tokenize_missing(batch, self.model.tokenizer)
+        tokenize_missing(batch, self.model.tokenizers[framework])
         for sentence in batch:
             check_length(sentence)
             for column in self.model.scorers[framework].inventory.inputs:

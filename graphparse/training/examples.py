@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ _MAX_VALUES = 300
 class Example(NamedTuple):
     """A bare sentence with its gold steps and, for each tag, its tokens' labels or NONE.
 
-    `links` are the pairs of words that the lookahead learns.
+    `links` are the pairs of words that the lookahead learns, and `task` is its task's number.
     """
 
     sentence: Graph
@@ -37,32 +37,48 @@ class Example(NamedTuple):
     features: np.ndarray
     tags: dict[str, Integers]
     links: Integers
+    task: int
+
+    @property
+    def words(self) -> list[str]:
+        return [token.form for token in self.sentence.tokens]
 
 
 class TrainingSet:
-    """The examples of the graphs that `system` can derive. The others are named in the log."""
+    """The examples of the graphs that `system` can derive. The others are named in the log.
+
+    `corpora` holds the graphs of each task that the network learns, by the task's number.
+    """
 
     def __init__(
-        self, system: System, graphs: Sequence[Graph], inputs: Sequence[str], lookahead: bool
+        self,
+        system: System,
+        corpora: Mapping[int, Sequence[Graph]],
+        inputs: Sequence[str],
+        lookahead: bool,
     ) -> None:
-        self.machine, replays = derive_all(system, [graph for graph in graphs if graph.tokens])
+        graphs = [graph for corpus in corpora.values() for graph in corpus if graph.tokens]
+        tasks = [task for task, corpus in corpora.items() for graph in corpus if graph.tokens]
+        self.machine, replays = derive_all(system, graphs)
         self.examples: list[Example] = []
         self.left_out = 0
         tagged: list[Tags] = []
-        for replay in replays:
+        for task, replay in zip(tasks, replays, strict=True):
             graph, steps = replay.gold, replay.derivation
             if steps is not None:
                 sentence = bare_sentence(graph, system.framework, inputs)
                 links = _links(steps.built, len(graph.tokens))
-                self.examples.append(Example(sentence, *steps[:3], {}, links))
+                self.examples.append(Example(sentence, *steps[:3], {}, links, task))
                 tagged.append(steps.built.tags)
                 continue
             self.left_out += 1
             if self.left_out <= _MAX_NAMED:
                 logger.warning("left out %s: %s", graph.id or repr(graph), replay.error)
         if (kept := len(self.examples)) <= self.left_out:
-            cause = f"only {kept} of {len(graphs)} training graphs suit '{system.framework}'"
-            raise GraphparseError(cause)
+            total = sum(map(len, corpora.values()))
+            raise GraphparseError(
+                f"only {kept} of {total} training graphs suit '{system.framework}'"
+            )
 
         tags = {}
         for tag in (tag for tag in system.tags if tag not in inputs):

@@ -35,30 +35,53 @@ _Precision = Annotated[Literal["auto", "fp32", "bf16", "fp16"], BeforeValidator(
 
 MACHINE_KEYS = {"device", "threads", "checkpoint_minutes"}
 """Keys that say where a run happens and not what it is, so a resumed run may change them."""
+_CORPUS_KEYS = {"train", "dev", "test", "unlabelled", "tokenizer", "exclude"}
+_FOLDER_KEYS = {"encoder", "start_from", "teacher"}
+_NETWORK_KEYS = ("inputs", "system", "hidden_size", "lookahead", "dropout")
+
+
+class Task(BaseModel, extra="forbid"):
+    """A corpus to learn, and the network above the encoder that learns it."""
+
+    framework: Annotated[str, BeforeValidator(_lowered)]
+    name: Annotated[str, Field(pattern=r"^[\w-]*$")] = ""
+    train: Annotated[_Paths, Field(min_length=1)]
+    dev: _Paths = []
+    test: _Paths = []
+    unlabelled: _Paths = []
+    format: str | None = None
+    encoding: str | None = None
+    limit: _Count | None = None
+    split_passages: bool | None = None
+    metric: str | None = None
+    weight: Annotated[_Amount, Field(gt=0, le=1000)] = 1
+    auxiliary: bool = False
+    word_dropout: _Share = 0.0
+
+    tokenizer: _Paths = []
+    inputs: Annotated[list[_Column], BeforeValidator(_listed)] = []
+    system: dict[str, Any] = {}
+    hidden_size: _Count = 256
+    lookahead: bool = False
+    dropout: _Share = 0.2
+
+    @property
+    def head(self) -> str:
+        """The name of its network. Tasks of one framework share one, unless auxiliary."""
+        return f"{self.name} (auxiliary)" if self.auxiliary else self.framework
 
 
 class Experiment(BaseModel, extra="forbid"):
     """Everything that decides a training run."""
 
-    framework: Annotated[str, BeforeValidator(_lowered)]
-    train: Annotated[_Paths, Field(min_length=1)]
-    dev: _Paths = []
-    test: _Paths = []
-    format: str | None = None
-    encoding: str | None = None
-    limit: _Count | None = None
-    split_passages: bool | None = None
-    tokenizer: _Paths = []
-    inputs: Annotated[list[_Column], BeforeValidator(_listed)] = []
-    system: dict[str, Any] = {}
-    metric: str | None = None
+    tasks: Annotated[list[Task], Field(min_length=1)]
+    exclude: _Paths = []
 
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    encoder_layers: _Count | None = None
     freeze_embeddings: bool = True
-    hidden_size: _Count = 256
-    lookahead: bool = False
-    dropout: _Share = 0.2
-    word_dropout: _Share = 0.0
+    start_from: str | None = None
+    teacher: str | None = None
 
     epochs: _Count = 10
     batch_size: _Count = 800
@@ -75,38 +98,81 @@ class Experiment(BaseModel, extra="forbid"):
     checkpoint_minutes: _Amount = 5
     score_every: _Count = 1
 
+    def settings(self) -> dict[str, Any]:
+        """Every key as YAML values, with those of a single task at the top level."""
+        values = self.model_dump(mode="json")
+        return values if len(self.tasks) > 1 else values.pop("tasks")[0] | values
+
 
 def read_experiment(path: Path, overrides: Mapping[str, Any]) -> Experiment:
     """The settings in `path` with `overrides` on top, and the corpora found on disk.
 
-    An override such as `system.gazetteer` reaches inside a mapping.
+    A task's key at the top level is a default for all tasks, and as an override it replaces the
+    value of each. An override such as `system.gazetteer` reaches inside a mapping.
     """
     values, lines = _read_yaml(path)
+    common = {key: values.pop(key) for key in list(values) if key in Task.model_fields}
+    listed = overrides.get("tasks", values.get("tasks", [{}]))
+    if not (isinstance(listed, list) and all(isinstance(task, dict) for task in listed)):
+        raise FormatError("tasks: expected a list of mappings", str(path), lines.get("tasks"))
+    tasks = [common | task for task in listed]
     for key, value in overrides.items():
         outer, dot, inner = key.partition(".")
-        values[outer] = {**(values.get(outer) or {}), inner: value} if dot else value
-        lines.pop(outer, None)
+        for target in tasks if outer in Task.model_fields else [values]:
+            target[outer] = {**(target.get(outer) or {}), inner: value} if dot else value
+    overridden = {key.partition(".")[0] for key in overrides}
     try:
-        experiment = Experiment.model_validate(values)
+        experiment = Experiment.model_validate(values | {"tasks": tasks})
+        _name_tasks(experiment.tasks)
     except ValidationError as error:
-        # A mistyped key also leaves the right one missing, and is the more useful to hear of.
-        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-        key = str(first["loc"][0])
-        cause = f"{key}: {first['msg']}"
-        if first["type"] == "extra_forbidden":
-            cause = f"unknown key '{key}'; {suggestion(key, Experiment.model_fields)}"
-        if key in overrides:
+        place, cause = _first_fault(error)
+        key = str(place[-1])
+        if len(tasks) > 1 and len(place) > 1:
+            cause = f"task {int(place[1]) + 1}: {cause}"
+        if key in overridden:
             raise GraphparseError(cause) from error
-        raise FormatError(cause, str(path), lines.get(key)) from error
+        raise FormatError(cause, str(path), lines.get(place, lines.get(key))) from error
+    except ValueError as error:
+        raise FormatError(str(error), str(path), lines.get("tasks")) from error
 
-    for key in ("train", "dev", "test", "tokenizer"):
-        folder = path.parent if key in lines else Path()
-        setattr(experiment, key, [_find(name, folder) for name in getattr(experiment, key)])
-    if "encoder" in lines and (path.parent / experiment.encoder).is_dir():
-        experiment.encoder = str((path.parent / experiment.encoder).resolve())
-    if "system" in lines:
-        experiment.system = {k: _beside(v, path.parent) for k, v in experiment.system.items()}
+    for part in (experiment, *experiment.tasks):
+        for key, value in part:
+            folder = Path() if key in overridden else path.parent
+            if key in _CORPUS_KEYS:
+                setattr(part, key, [_find(name, folder) for name in value])
+            elif key in _FOLDER_KEYS and value and (folder / value).is_dir():
+                setattr(part, key, str((folder / value).resolve()))
+            elif key == "system":
+                setattr(part, key, {name: _beside(item, folder) for name, item in value.items()})
     return experiment
+
+
+def _first_fault(error: ValidationError) -> tuple[tuple[int | str, ...], str]:
+    """Where the fault is, as `(key,)` or `("tasks", number, key)`, and what it is."""
+    # A mistyped key also leaves the right one missing, and is the more useful to hear of.
+    first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    place = first["loc"][: 3 if first["loc"][0] == "tasks" else 1]
+    key = str(place[-1])
+    if first["type"] == "extra_forbidden":
+        known = [*Task.model_fields, *(Experiment.model_fields if len(place) == 1 else ())]
+        return place, f"unknown key '{key}'; {suggestion(key, known)}"
+    return place, f"{key}: {first['msg']}"
+
+
+def _name_tasks(tasks: list[Task]) -> None:
+    """Give each task a name of its own, and check that those which share a network agree."""
+    first_of: dict[str, Task] = {}
+    for number, task in enumerate(tasks, 1):
+        is_only = sum(other.framework == task.framework for other in tasks) == 1
+        task.name = task.name or (task.framework if is_only else f"{task.framework}-{number}")
+        if any(task.name == other.name for other in tasks[: number - 1]):
+            raise ValueError(f"two tasks are named '{task.name}'")
+        first = first_of.setdefault(task.head, task)
+        for key in _NETWORK_KEYS:
+            if getattr(task, key) != getattr(first, key):
+                raise ValueError(f"{first.name} and {task.name} share a network, but not {key}")
+    if all(task.auxiliary for task in tasks):
+        raise ValueError("every task is auxiliary, which leaves no model to keep")
 
 
 def parse_override(argument: str) -> tuple[str, Any]:
@@ -132,8 +198,8 @@ def _beside(setting: Any, folder: Path) -> Any:
     return str((folder / setting).resolve()) if is_file else setting
 
 
-def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
-    """The top-level values, and the line of each key."""
+def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[Any, int]]:
+    """The top-level values, and the line of each key and each `("tasks", number, key)`."""
     content = path.read_bytes()
     try:
         values, tree = yaml.safe_load(content), yaml.compose(content, yaml.SafeLoader)
@@ -145,10 +211,20 @@ def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
         raise FormatError(f"not valid YAML in UTF-8: {cause}", str(path)) from error
     if not (isinstance(values, dict) and tree):
         raise FormatError("expected lines of the form `key: value`", str(path), 1)
+    lines: dict[Any, int] = dict(_key_lines(tree, path))
+    for key, listed in tree.value:
+        if key.value == "tasks" and isinstance(listed, yaml.SequenceNode):
+            for number, task in enumerate(listed.value):
+                own = _key_lines(task, path) if isinstance(task, yaml.MappingNode) else {}
+                lines |= {("tasks", number, name): line for name, line in own.items()}
+    return {str(key): value for key, value in values.items()}, lines
+
+
+def _key_lines(mapping: yaml.Node, path: Path) -> dict[str, int]:
     lines: dict[str, int] = {}
-    for key, _ in tree.value:
+    for key, _ in mapping.value:
         if key.value in lines:
             cause = f"'{key.value}' is already set on line {lines[key.value]}"
             raise FormatError(cause, str(path), key.start_mark.line + 1)
         lines[key.value] = key.start_mark.line + 1
-    return {str(key): value for key, value in values.items()}, lines
+    return lines

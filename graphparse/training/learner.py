@@ -6,14 +6,32 @@ import numpy as np
 import torch
 from accelerate import Accelerator
 from accelerate.state import AcceleratorState
+from torch import Tensor, nn
 
-from graphparse.encoders.windows import length_groups
 from graphparse.errors import GraphparseError
+from graphparse.network import Scorer
 from graphparse.parsing.hardware import choose_device, choose_precision, limit_kernel_caches
 from graphparse.parsing.model import Model
 from graphparse.training.examples import Batch, Example
 from graphparse.training.experiment import Experiment
+from graphparse.training.fast_training import speed_up_training
 from graphparse.training.loss import batch_loss
+from graphparse.training.schedule import Lesson, Schedule
+
+
+class _Objective(nn.Module):
+    """The loss of a batch, over the encoder and all networks, the auxiliary ones too."""
+
+    def __init__(self, model: Model, scorers: dict[str, Scorer]) -> None:
+        super().__init__()
+        self.encoder, self.scorers = model.encoder, scorers
+        self.networks = nn.ModuleDict(scorers)
+
+    def forward(self, examples: dict[str, list[Example]], words: list[list[str]]) -> Tensor:
+        sizes = [sum(len(e.sentence.tokens) for e in own) for own in examples.values()]
+        parts = zip(examples.items(), self.encoder(words).split(sizes), strict=True)
+        losses = [batch_loss(self.scorers[head], Batch(own), part) for (head, own), part in parts]
+        return torch.stack(losses).sum()
 
 
 class Learner:
@@ -22,14 +40,19 @@ class Learner:
     Each step seeds its own randomness from its number, so none has to be saved.
     """
 
-    def __init__(self, model: Model, examples: list[Example], experiment: Experiment) -> None:
-        self.experiment, self.examples = experiment, examples
+    def __init__(
+        self,
+        model: Model,
+        scorers: dict[str, Scorer],
+        examples: dict[str, list[Example]],
+        experiment: Experiment,
+    ) -> None:
+        self.model, self.experiment = model, experiment
         self.accelerator = _accelerator(experiment)
-        self.model = model.to(self.accelerator.device)
-        self.scorer = model.scorers[experiment.framework]
-        self._words = [[token.form for token in e.sentence.tokens] for e in examples]
-        self._lengths = np.array(model.encoder.lengths(self._words))
-        self.steps_an_epoch = len(self.batches(0))
+        self.objective = _Objective(model, scorers).to(self.accelerator.device)
+        if self.accelerator.device.type == "cpu":
+            speed_up_training(self.objective)
+        self.schedule = Schedule(examples, model.encoder.lengths, experiment)
         self.step = 0
 
         if experiment.freeze_embeddings:
@@ -38,7 +61,7 @@ class Learner:
             model.encoder.requires_grad_(False)
         parts = {
             model.encoder: experiment.encoder_learning_rate,
-            self.scorer: experiment.learning_rate,
+            self.objective.networks: experiment.learning_rate,
         }
         groups = [
             {
@@ -54,30 +77,25 @@ class Learner:
         optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
         self.optimizer = self.accelerator.prepare(optimizer)
 
-    def batches(self, epoch: int) -> list[list[int]]:
-        """The examples of each batch: of like length, in a new mix and order each epoch."""
-        random = np.random.default_rng([self.experiment.seed, epoch])
-        sizes = map(len, length_groups(self._lengths.tolist(), self.experiment.batch_size))
-        order = np.argsort(self._lengths + random.uniform(0, 2, len(self._lengths)))
-        batches = np.split(order, np.cumsum(list(sizes))[:-1])
-        return [batches[index].tolist() for index in random.permutation(len(batches))]
-
-    def learn(self, indices: list[int]) -> float:
-        """Take one step on these examples, and return their summed loss."""
+    def learn(self, lessons: list[Lesson]) -> float:
+        """Take one step on a batch of the schedule, and return its summed loss."""
         experiment = self.experiment
         random = np.random.default_rng([experiment.seed, self.step, 1])
         torch.manual_seed(int(random.integers(2**63)))
-        words = [self._words[index] for index in indices]
-        if share := experiment.word_dropout:
-            words = [[word if random.random() >= share else "" for word in s] for s in words]
-        batch = Batch([self.examples[index] for index in indices])
+        examples = {head: [lesson[head] for lesson in lessons] for head in lessons[0]}
+        seeds = random.integers(2**63, size=len(lessons))
+        words = [
+            self._hide_some(example, seed)
+            for own in examples.values()
+            for example, seed in zip(own, seeds, strict=True)
+        ]
         with self.accelerator.autocast():
-            loss = batch_loss(self.scorer, batch, self.model.encoder(words))
+            loss = self.objective(examples, words)
         # A constant divisor gives each step the same weight, whatever batch it falls in.
         self.accelerator.backward(loss / experiment.batch_size)
-        self.accelerator.clip_grad_norm_(self.model.parameters(), experiment.clip)
+        self.accelerator.clip_grad_norm_(self.objective.parameters(), experiment.clip)
         for group in self.optimizer.param_groups:
-            group["lr"] = group["peak"] * self._schedule()
+            group["lr"] = group["peak"] * self._rate()
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.step += 1
@@ -85,28 +103,37 @@ class Learner:
             raise GraphparseError(
                 f"training diverged at step {self.step}; lower the learning rates"
             )
-        return loss.item()
+        return float(loss.item())
+
+    def _hide_some(self, example: Example, seed: int) -> list[str]:
+        """Word dropout. It goes by character, so the tokenisations of a sentence hide alike."""
+        words, share = example.words, self.experiment.tasks[example.task].word_dropout
+        if not share:
+            return words
+        ends = np.cumsum([*map(len, words)])
+        hidden = np.random.default_rng(seed).random(ends[-1] + 1)[ends] < share
+        return ["" if hide else word for word, hide in zip(words, hidden, strict=True)]
 
     def state_dict(self) -> dict[str, Any]:
         """All that `load_state_dict` needs to carry on."""
         scaler = self.accelerator.scaler
         return {
             "step": self.step,
-            "model": self.model.state_dict(),
+            "model": self.objective.state_dict(),
             "optimizer": self.optimizer.state_dict(),
             "scaler": scaler.state_dict() if scaler else None,
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.step = state["step"]
-        self.model.load_state_dict(state["model"])
+        self.objective.load_state_dict(state["model"])
         self.optimizer.load_state_dict(state["optimizer"])
         if self.accelerator.scaler and state["scaler"]:
             self.accelerator.scaler.load_state_dict(state["scaler"])
 
-    def _schedule(self) -> float:
+    def _rate(self) -> float:
         """The share of the peak learning rate: up during warm-up, then down to nothing."""
-        total = self.experiment.epochs * self.steps_an_epoch
+        total = self.experiment.epochs * self.schedule.steps_an_epoch
         warmup = self.experiment.warmup * total
         return min((self.step + 1) / (warmup + 1), (total - self.step) / (total - warmup))
 

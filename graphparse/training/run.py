@@ -31,7 +31,7 @@ class Run:
     def check_usable(self, experiment: Experiment, resume: bool) -> None:
         """Refuse to write over anything, or to continue another experiment."""
         if resume and self.config.is_file():
-            old, new = self.settings(), experiment.model_dump(mode="json")
+            old, new = self.settings(), experiment.settings()
             changed = [key for key in new if key not in MACHINE_KEYS and old.get(key) != new[key]]
             if changed:
                 key = changed[0]
@@ -42,10 +42,10 @@ class Run:
             advice = "continue it with --resume, or " if self.config.is_file() else ""
             raise GraphparseError(f"{self.folder} is not empty; {advice}choose another folder")
 
-    def begin(self, experiment: Experiment, data: dict[str, float]) -> None:
+    def begin(self, experiment: Experiment, data: dict[str, Any]) -> None:
         """Record what the run is, and what it runs on."""
         remove_drafts(self.folder)
-        settings = experiment.model_dump(mode="json")
+        settings = experiment.settings()
         write_text(self.config, yaml.safe_dump(settings, sort_keys=False, allow_unicode=True))
         packages = {name: version(name) for name in _PACKAGES}
         write_json(self.versions, {"python": platform.python_version(), **packages})

@@ -1,7 +1,7 @@
 """The one trainer: read the corpora, run the epochs, keep the best model and score it."""
 
-import itertools
 import logging
+import statistics
 import time
 from pathlib import Path
 from typing import Any
@@ -10,28 +10,23 @@ import torch
 from rich.console import Console
 from rich.progress import track
 
-from graphparse import ucca
 from graphparse.atomic import replacing
-from graphparse.converters import native_format, read, write
-from graphparse.encoders import encoder_class, encoders
-from graphparse.errors import GraphparseError
+from graphparse.converters import native_format, write
 from graphparse.graph import Graph
 from graphparse.metrics import evaluate, metrics
-from graphparse.network import Scorer
 from graphparse.parsing import Parser, load
 from graphparse.parsing.hardware import use_threads
-from graphparse.parsing.model import Model
-from graphparse.sentences import tokenize_missing
-from graphparse.tokenization import Tokenizer
-from graphparse.training.examples import TrainingSet
-from graphparse.training.experiment import Experiment
+from graphparse.training.assembly import build_learner
+from graphparse.training.corpus import read_corpus
+from graphparse.training.experiment import Experiment, Task
 from graphparse.training.learner import Learner
 from graphparse.training.run import Run, write_json
-from graphparse.transition_systems import make_system
 
 logger = logging.getLogger(__name__)
 
 _EXTENSIONS = {"ucca-xml": ".tar.gz", "penman": ".amr"}
+
+HeldOut = list[tuple[Task, list[Graph]]]
 
 
 def run_experiment(experiment: Experiment, folder: Path, resume: bool) -> Parser:
@@ -42,74 +37,32 @@ def run_experiment(experiment: Experiment, folder: Path, resume: bool) -> Parser
     if run.scores.is_file():
         logger.info("%s has already finished", folder)
         return load(folder, device=experiment.device)
-    if experiment.metric:
-        metrics[experiment.metric]  # An unknown name fails now, not after the first epoch.
+    tasks = [task for task in experiment.tasks if not task.auxiliary]
+    for metric in filter(None, (task.metric for task in tasks)):
+        metrics[metric]  # An unknown name fails now, not after the first epoch.
     held_out = {
-        name: read_corpus(getattr(experiment, name), experiment) for name in ("dev", "test")
+        "dev": [(task, read_corpus(task.dev, task)) for task in tasks if task.dev],
+        "test": [(task, read_corpus(task.test, task)) for task in tasks if task.test],
     }
-    learner, summary = build_learner(experiment)
-    logger.info("%s", ", ".join(f"{key.replace('_', ' ')} {n:,}" for key, n in summary.items()))
-    run.begin(experiment, summary)
+    learner, summaries = build_learner(experiment)
+    run.begin(experiment, summaries if len(summaries) > 1 else summaries.popitem()[1])
     _train(learner, held_out["dev"], run)
 
-    parser = load(folder, device=experiment.device)
-    scores = {
-        name: _score(parser, gold, name, run, experiment) for name, gold in held_out.items() if gold
-    }
+    parser, scores = load(folder, device=experiment.device, precision="fp32"), {}
+    for split, sets in held_out.items():
+        for task, gold in sets:
+            name = f"{task.name}.{split}" if len(tasks) > 1 else split
+            scores[name] = _score(parser, task, gold, name, run)
     write_json(run.scores, scores)
     run.checkpoint.unlink()
-    return parser
+    return load(folder, device=experiment.device)
 
 
-def read_corpus(paths: list[Path], experiment: Experiment, limit: int | None = None) -> list[Graph]:
-    """The first `limit` graphs of the files, as the experiment reads them."""
-    options = {"framework": experiment.framework, "encoding": experiment.encoding}
-    files = (read(path, experiment.format, **options) for path in paths)
-    graphs = list(itertools.islice(itertools.chain.from_iterable(files), limit))
-    if paths and not graphs:
-        raise GraphparseError(f"{paths[0]} holds no graphs")
-    split = experiment.split_passages
-    if split or (split is None and _are_passages(graphs[:20])):
-        return [sentence for passage in graphs for sentence in ucca.split(passage)]
-    return graphs
-
-
-def _are_passages(graphs: list[Graph]) -> bool:
-    """Whether these are UCCA graphs of several sentences each. `split` would cut a few of any."""
-    units = [graph for graph in graphs if graph.framework == "ucca"]
-    return sum(len(ucca.split(graph)) for graph in units) > 1.5 * len(units)
-
-
-def train_tokenizer(graphs: list[Graph], experiment: Experiment) -> Tokenizer:
-    """The tokeniser learnt from the experiment's treebank, or else from `graphs`, or by rule."""
-    treebank = [graph for path in experiment.tokenizer for graph in read(path)]
-    treebank = treebank or [graph for graph in graphs if graph.tokens]
-    return Tokenizer.train(treebank) if treebank else Tokenizer()
-
-
-def build_learner(experiment: Experiment) -> tuple[Learner, dict[str, float]]:
-    """An untrained model with its examples, and a summary of those."""
-    system = make_system(experiment.framework, experiment.system)
-    graphs = read_corpus(experiment.train, experiment, experiment.limit)
-    tokenizer = train_tokenizer(graphs, experiment)
-    tokenize_missing(graphs, tokenizer)
-    data = TrainingSet(system, graphs, experiment.inputs, experiment.lookahead)
-
-    torch.manual_seed(experiment.seed)
-    kind = encoder_class(experiment.encoder)
-    encoder = encoders[kind].create(experiment.encoder)
-    shape = encoder.size, experiment.hidden_size, experiment.dropout
-    scorer = Scorer(data.machine, data.inventory, *shape)
-    data.fill_lexicon(scorer)
-    model = Model(kind, encoder, {experiment.framework: scorer}, tokenizer)
-    return Learner(model, data.examples, experiment), data.summary()
-
-
-def _train(learner: Learner, dev: list[Graph], run: Run) -> None:
+def _train(learner: Learner, dev: HeldOut, run: Run) -> None:
     """Run the epochs that remain, from the checkpoint if there is one."""
     experiment, console = learner.experiment, Console(stderr=True)
     log: list[dict[str, Any]] = []
-    totals = {"loss": 0.0, "seconds": 0.0}
+    totals = {"loss": 0.0, "words": 0.0, "seconds": 0.0}
     if run.checkpoint.is_file():
         state = torch.load(run.checkpoint, map_location="cpu", weights_only=True)
         learner.load_state_dict(state["learner"])
@@ -123,14 +76,16 @@ def _train(learner: Learner, dev: list[Graph], run: Run) -> None:
 
     saved = time.monotonic()
     for epoch in range(len(log), experiment.epochs):
-        learner.model.train()
-        batches = learner.batches(epoch)[learner.step - epoch * learner.steps_an_epoch :]
+        learner.objective.train()
+        done = learner.step - epoch * learner.schedule.steps_an_epoch
+        batches = learner.schedule.batches(epoch)[done:]
         title = f"epoch {epoch + 1}/{experiment.epochs}"
         for batch in track(
             batches, title, console=console, transient=True, disable=not console.is_terminal
         ):
             started = time.monotonic()
             totals["loss"] += learner.learn(batch)
+            totals["words"] += sum(len(e.words) for lesson in batch for e in lesson.values())
             totals["seconds"] += time.monotonic() - started
             if time.monotonic() - saved > 60 * experiment.checkpoint_minutes:
                 saved = checkpoint()
@@ -142,17 +97,16 @@ def _train(learner: Learner, dev: list[Graph], run: Run) -> None:
 
 def _finish_epoch(
     learner: Learner,
-    dev: list[Graph],
+    dev: HeldOut,
     run: Run,
     log: list[dict[str, Any]],
     totals: dict[str, float],
 ) -> dict[str, Any]:
     """Score on dev if that is due, keep the model if it is the best yet, and describe the epoch."""
     experiment, epoch = learner.experiment, len(log) + 1
-    words = sum(len(example.sentence.tokens) for example in learner.examples)
     entry: dict[str, Any] = {
         "epoch": epoch,
-        "loss": totals["loss"] / words,
+        "loss": totals["loss"] / totals["words"],
         "seconds": totals["seconds"],
     }
     line = (
@@ -160,27 +114,33 @@ def _finish_epoch(
     )
     is_best = not dev
     if dev and (epoch % experiment.score_every == 0 or epoch == experiment.epochs):
-        with learner.accelerator.autocast():
-            predicted = list(Parser(learner.model.eval()).parse_many(dev))
-        score = evaluate(dev, predicted, experiment.metric)
-        entry["dev"] = {"precision": score.precision, "recall": score.recall, "f1": score.f1}
-        is_best = all(score.f1 >= old["dev"]["f1"] for old in log if "dev" in old)
-        line += f", dev {score.metric} {100 * score.f1:.2f}{' (best)' * is_best}"
+        parser, scores = Parser(learner.model.eval()), {}
+        for task, gold in dev:
+            with learner.accelerator.autocast():
+                predicted = list(parser.parse_many(gold, task.framework))
+            scores[task.name] = evaluate(gold, predicted, task.metric)
+        entry["dev"] = {
+            measure: statistics.fmean(getattr(score, measure) for score in scores.values())
+            for measure in ("precision", "recall", "f1")
+        }
+        if len(dev) > 1:
+            entry["dev"]["tasks"] = {name: score.f1 for name, score in scores.items()}
+        is_best = all(entry["dev"]["f1"] >= old["dev"]["f1"] for old in log if "dev" in old)
+        each = (f"{n if len(dev) > 1 else s.metric} {100 * s.f1:.2f}" for n, s in scores.items())
+        line += f", dev {', '.join(each)}{' (best)' * is_best}"
     if is_best:
         learner.model.save(run.folder)
     logger.info("%s", line)
     return entry
 
 
-def _score(
-    parser: Parser, gold: list[Graph], name: str, run: Run, experiment: Experiment
-) -> dict[str, Any]:
+def _score(parser: Parser, task: Task, gold: list[Graph], name: str, run: Run) -> dict[str, Any]:
     """Parse a held-out set with the saved model, and keep the predictions."""
-    events = parser.model.scorers[experiment.framework].machine.system.events
+    events = parser.model.scorers[task.framework].machine.system.events
     events.clear()
-    predicted = list(parser.parse_many(gold))
+    predicted = list(parser.parse_many(gold, task.framework))
     format = native_format(predicted[0].framework)
     write(predicted, run.predictions / f"{name}{_EXTENSIONS.get(format, f'.{format}')}", format)
-    score = evaluate(gold, predicted, experiment.metric)
+    score = evaluate(gold, predicted, task.metric)
     logger.info("%s %s %.2f", name, score.metric, 100 * score.f1)
     return score.to_dict() | {"events": dict(events)}

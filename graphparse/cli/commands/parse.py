@@ -48,7 +48,7 @@ def command(
 
     parser = load(model, device=device, precision=precision, threads=threads, batch_size=batch_size)
     if format == "text":
-        split = parser.model.tokenizer.split
+        split = parser.model.tokenizers[parser.frameworks[0]].split
         items = (sentence for paragraph in items for sentence in split(paragraph.text))
     graphs = parser.parse_many(items, framework)
     chosen = (framework or parser.frameworks[0]).lower()
