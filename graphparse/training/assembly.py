@@ -10,6 +10,7 @@ from graphparse.graph import Graph
 from graphparse.network import Scorer
 from graphparse.parsing import load
 from graphparse.parsing.model import Model
+from graphparse.registry import suggestion
 from graphparse.sentences import tokenize_missing
 from graphparse.tokenization import Tokenizer
 from graphparse.training.corpus import Exclusions, label_with, read_corpus, train_tokenizer
@@ -56,6 +57,9 @@ def _examples(
 ) -> tuple[TrainingSet, Tokenizer, Summary]:
     """What the tasks that share a network with `like` give it to learn."""
     system = make_system(like.framework, like.system)
+    for tag in set(like.tags or ()) - set(system.tags):
+        advice = suggestion(tag, system.tags) if system.tags else "it has none"
+        raise GraphparseError(f"the {like.framework} system has no tag '{tag}'; {advice}")
     tasks = {n: task for n, task in enumerate(experiment.tasks) if task.head == like.head}
     corpora: dict[int, list[Graph]] = {}
     counts: Summary = {"excluded": 0, "model_labelled": 0}
@@ -76,5 +80,5 @@ def _examples(
             silver = allowed(label_with(teacher, task))
             corpora[number] += silver
             counts["model_labelled"] += len(silver)
-    data = TrainingSet(system, corpora, like.inputs, like.lookahead)
+    data = TrainingSet(system, corpora, like.inputs, like.lookahead, like.tags)
     return data, tokenizer, data.summary() | {key: n for key, n in counts.items() if n}

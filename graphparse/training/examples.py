@@ -56,6 +56,7 @@ class TrainingSet:
         corpora: Mapping[int, Sequence[Graph]],
         inputs: Sequence[str],
         lookahead: bool,
+        tags: Sequence[str] | None = None,
     ) -> None:
         graphs = [graph for corpus in corpora.values() for graph in corpus if graph.tokens]
         tasks = [task for task, corpus in corpora.items() for graph in corpus if graph.tokens]
@@ -80,10 +81,10 @@ class TrainingSet:
                 f"only {kept} of {total} training graphs suit '{system.framework}'"
             )
 
-        tags = {}
-        for tag in (tag for tag in system.tags if tag not in inputs):
+        learnt = {}
+        for tag in (t for t in system.tags if t not in inputs and (tags is None or t in tags)):
             if labels := sorted({label for own in tagged for label in own[tag] if label}):
-                tags[tag] = labels
+                learnt[tag] = labels
                 numbers = {None: NONE} | {label: number for number, label in enumerate(labels)}
                 for example, own in zip(self.examples, tagged, strict=True):
                     example.tags[tag] = np.array([numbers[label] for label in own[tag]])
@@ -93,7 +94,7 @@ class TrainingSet:
         self.inventory = Inventory(
             labels=self.machine.labels,
             action_labels=self._action_labels(),
-            tags=tags,
+            tags=learnt,
             inputs={
                 c: sorted({t.properties[c] for t in tokens if c in t.properties}) for c in inputs
             },

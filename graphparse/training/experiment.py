@@ -27,6 +27,7 @@ def _not_boolean(value: Any) -> Any:
 
 
 _Paths = Annotated[list[Path], BeforeValidator(_listed)]
+_Lowered = Annotated[str, BeforeValidator(_lowered)]
 _Count = Annotated[int, BeforeValidator(_not_boolean), Field(ge=1)]
 _Amount = Annotated[float, BeforeValidator(_not_boolean), Field(ge=0, allow_inf_nan=False)]
 _Share = Annotated[_Amount, Field(lt=1)]
@@ -37,13 +38,13 @@ MACHINE_KEYS = {"device", "threads", "checkpoint_minutes"}
 """Keys that say where a run happens and not what it is, so a resumed run may change them."""
 _CORPUS_KEYS = {"train", "dev", "test", "unlabelled", "tokenizer", "exclude"}
 _FOLDER_KEYS = {"encoder", "start_from", "teacher"}
-_NETWORK_KEYS = ("inputs", "system", "hidden_size", "lookahead", "dropout")
+_NETWORK_KEYS = ("inputs", "tags", "system", "hidden_size", "lookahead", "dropout")
 
 
 class Task(BaseModel, extra="forbid"):
     """A corpus to learn, and the network above the encoder that learns it."""
 
-    framework: Annotated[str, BeforeValidator(_lowered)]
+    framework: _Lowered
     name: Annotated[str, Field(pattern=r"^[\w-]*$")] = ""
     train: Annotated[_Paths, Field(min_length=1)]
     dev: _Paths = []
@@ -60,6 +61,7 @@ class Task(BaseModel, extra="forbid"):
 
     tokenizer: _Paths = []
     inputs: Annotated[list[_Column], BeforeValidator(_listed)] = []
+    tags: Annotated[list[_Lowered], BeforeValidator(_listed)] | None = None
     system: dict[str, Any] = {}
     hidden_size: _Count = 256
     lookahead: bool = False
