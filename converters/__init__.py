@@ -4,11 +4,12 @@ import itertools
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from graphparse import ucca
-from graphparse.converters import folders, losses, mapping, output, ucca_steps
+from graphparse.converters import confidences, folders, losses, mapping, output, ucca_steps
 from graphparse.converters.losses import Losses
 from graphparse.converters.names import (
     Format,
@@ -49,15 +50,17 @@ def read(
     *,
     framework: str | None = None,
     encoding: str | None = None,
+    annotation: bool = True,
 ) -> Iterator[Graph]:
     """The graphs of a file, a folder, an archive or standard input (`-`), read as needed.
 
-    `framework` is for formats that do not name theirs: it tells PSD from DM.
+    `framework` is for formats that do not name theirs: it tells PSD from DM. Without
+    `annotation`, a format may save time by neither reading nor checking nodes, edges and tops.
     """
     source = Source.from_path(path, encoding=encoding, framework=framework and framework.lower())
     if source.path is not None and not folders.archive_of(source.path):
         source.path.stat()  # A missing file is reported now, not at the first graph.
-    return _read(source, format or format_of(path))
+    return _read(replace(source, annotation=annotation), format or format_of(path))
 
 
 def graphs_of(
@@ -84,22 +87,27 @@ def write(
     format: str | None = None,
     *,
     strict: bool = False,
+    confidence: bool = False,
+    framework: str | None = None,
 ) -> None:
     """Write graphs to a file, a folder, an archive or standard output (`-`): all or nothing.
 
-    Where neither `format` nor an extension says, the format is the first graph's own. What it
-    cannot hold of their annotation is logged. `strict` checks all graphs, and refuses.
+    Where neither `format` nor an extension says, the format is that of `framework`, or else the
+    first graph's own. What it cannot hold of their annotation is logged. `strict` checks all
+    graphs, and refuses. `confidence` adds that of each edge, in MRP, CoNLL-U or UCCA XML.
     """
-    pending, format = _with_format(_each(graphs), path, format)
-    audit = _Audit(format, strict, always=strict)
+    pending, format = _with_format(_each(graphs), path, format, framework and framework.lower())
+    audit = _Audit(format, strict, always=strict, confidence=confidence)
     output.to_path(map(audit.adapt, pending), path, format)
     audit.report()
 
 
-def dumps(graphs: Graph | Iterable[Graph], format: str, *, strict: bool = False) -> str:
+def dumps(
+    graphs: Graph | Iterable[Graph], format: str, *, strict: bool = False, confidence: bool = False
+) -> str:
     """The text of the file that `write` would make."""
     format = full_name(format)
-    audit = _Audit(format, strict, always=strict)
+    audit = _Audit(format, strict, always=strict, confidence=confidence)
     text = output.to_string(map(audit.adapt, _each(graphs)), format)
     audit.report()
     return text
@@ -159,7 +167,18 @@ class _Audit:
     Unless `always`, usual graphs in their own format are trusted, so a parser's output is fast.
     """
 
-    def __init__(self, format: str, strict: bool, *, always: bool, kind: str | None = None) -> None:
+    def __init__(
+        self,
+        format: str,
+        strict: bool,
+        *,
+        always: bool,
+        kind: str | None = None,
+        confidence: bool = False,
+    ) -> None:
+        if confidence:
+            confidences.check_format(format)
+        self.confidence = confidence
         self.format, self.strict, self.always, self.kind = format, strict, always, kind
         self.lost: Losses = Counter()
         self.seen = self.damaged = 0
@@ -175,7 +194,7 @@ class _Audit:
                 raise GraphparseError(f"sentence {name}: {self._target} cannot hold {what}")
             self.lost += lost
             self.damaged += 1
-        return adapted
+        return confidences.noted(adapted, graph, self.format) if self.confidence else adapted
 
     def report(self) -> None:
         if self.lost:
@@ -224,5 +243,7 @@ def _with_format(
         return graphs, full_name(format)
     if Path(path).suffix:
         return graphs, format_of(path)
+    if framework:
+        return graphs, native_format(framework)
     first, graphs = _peek(graphs)
-    return graphs, native_format(framework or (first.framework if first else None))
+    return graphs, native_format(first.framework if first else None)

@@ -7,7 +7,8 @@ from collections import defaultdict
 
 from graphparse.converters.carrying import id_with_notes, packed, split_id, table_of, unpacked
 from graphparse.converters.escapes import PercentCode
-from graphparse.converters.table import FRAMEWORK, Row, Table
+from graphparse.converters.source import FRAMEWORK
+from graphparse.converters.table import Row, Table
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 

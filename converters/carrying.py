@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterable
 
 from graphparse.converters.escapes import PercentCode
 from graphparse.converters.offsets import place, place_in_own_text
-from graphparse.converters.table import FRAMEWORK, Notes, Row, Table
+from graphparse.converters.source import FRAMEWORK
+from graphparse.converters.table import Notes, Row, Table
 from graphparse.graph import Graph, Node, Token
 
 CONTROL = r"\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"

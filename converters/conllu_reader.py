@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Graph]:
         comments += new_comments
         fields = comment_fields(comments if rows else new_comments)
         if rows or fields.get("text") == "":
-            graph = _Sentence(source.name, start, rows).graph(fields)
+            graph = _Sentence(source, start, rows).graph(fields)
             graph.extra["conllu"] = Original(comments, graph.text)
             graph.extra[PLACE] = source.name, start
             comments = []
@@ -143,8 +143,8 @@ def _filled(row: Row) -> dict[str, str]:
 class _Sentence:
     """The rows of one sentence, on their way to a graph."""
 
-    def __init__(self, file: str, start: int, rows: list[Row]) -> None:
-        self.file, self.start, self.rows = file, start, rows
+    def __init__(self, source: Source, start: int, rows: list[Row]) -> None:
+        self.source, self.start, self.rows = source, start, rows
         self.result = Graph()
         self.words: list[Row] = []
         self.empty: list[Row] = []
@@ -161,7 +161,7 @@ class _Sentence:
             graph.framework = "eud"
         if len(self.words) == 1 and self.words[0][_MISC] == NO_TOKENS:
             graph.tokens, self.words = [], []
-        if graph.framework == "eud":
+        if graph.framework == "eud" and self.source.needs_nodes(graph):
             self._read_edges()
         if not (place(graph, self._decoded(exact)) or place(graph, text)):
             place_in_own_text(graph)
@@ -169,14 +169,14 @@ class _Sentence:
 
     def _error(self, cause: str, row: Row) -> FormatError:
         offset = next(index for index, other in enumerate(self.rows) if other is row)
-        return FormatError(cause, self.file, self.start + offset)
+        return FormatError(cause, self.source.name, self.start + offset)
 
     def _decoded(self, exact: str | None) -> str | None:
         try:
             return exact and str(json.loads(exact))
         except (ValueError, RecursionError):
             cause = f"the comment {EXACT_TEXT} is not a JSON string"
-            raise FormatError(cause, self.file, self.start - 1) from None
+            raise FormatError(cause, self.source.name, self.start - 1) from None
 
     def _read_rows(self) -> None:
         tokens, words = self.result.tokens, self.words

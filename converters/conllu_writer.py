@@ -18,7 +18,7 @@ from graphparse.converters.conllu_reader import (
 )
 from graphparse.converters.offsets import surface_tokens
 from graphparse.errors import GraphparseError
-from graphparse.graph import Graph, MultiwordToken, Node, Token, Value
+from graphparse.graph import Edge, Graph, MultiwordToken, Node, Token, Value
 
 _BREAK = re.compile(r"[\t-\r\x1c-\x1e\x85\u2028\u2029\0]")
 _RANKS = {"newdoc": 0, "newdoc id": 0, "newpar": 1, "newpar id": 1, "sent_id": 2, "text": 3}
@@ -160,6 +160,13 @@ def _addresses(graph: Graph) -> dict[Node, Address]:
             counts[after] = counts.get(after, 0) + 1
             addresses[node] = after, counts[after]
     return addresses
+
+
+def arc_names(graph: Graph) -> dict[Edge, str]:
+    """Each edge as DEPS spells it, such as `4:nsubj`, in the order of DEPS."""
+    addresses = _addresses(graph)
+    edges = sorted(graph.edges, key=lambda edge: (addresses[edge.source], edge.labels))
+    return {edge: f"{_name(addresses[edge.source])}:{edge.label}" for edge in edges}
 
 
 def _name(address: Address) -> str:

@@ -35,6 +35,8 @@ _NODE = re.compile(
     re.VERBOSE,
 )
 _CLOSING = re.compile(r"\s*+\}\s*+")
+_REST = re.compile(rf'(?:[^{{}}"]++|\{{[^{{}}"]*+\}}|(?<=\(){STRING}|")*+\}}\s*+')
+"""The nodes of a graph and its end, for passing over them."""
 _VARIABLE = re.compile(r"\w+")
 _SYMBOL_CODE = PercentCode(r"[\s:,<(\[\]{}]|^[|#]")
 _PREDICATE_CODE = PercentCode(r"[^\S\xa0]|[:,<(\[\]{}]|^[|#\xa0]")
@@ -140,6 +142,9 @@ class _Reader:
         graph = self._sentence((opening["header"] or "").strip())
         graph.extra[PLACE] = self.source.name, self._line(self.position)
         self.position = opening.end()
+        if not self.source.needs_nodes(graph) and (rest := _REST.match(self.text, self.position)):
+            self.position = rest.end()
+            return graph
         nodes: dict[str, Node] = {}
         matches = []
         while match := _NODE.match(self.text, self.position):

@@ -50,7 +50,7 @@ def files(source: Source, suffix: str) -> Iterator[Source]:
         if not chosen and any(_wanted(file, ("",)) for file in inside):
             raise FormatError(f"no {suffix} files in this folder", source.name)
         for file in _in_order(chosen, source):
-            yield Source(str(full := path / file), full, source.encoding, source.framework)
+            yield replace(source, name=str(full := path / file), path=full)
     elif path is not None and (archive := archive_of(path)):
         try:
             yield from _archived(source, archive, PurePosixPath(path.relative_to(archive)), suffix)

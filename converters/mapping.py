@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Protocol, cast
 
 from graphparse.converters.carrying import id_with_notes, split_id
-from graphparse.converters.source import PLACE, Source
-from graphparse.converters.table import FRAMEWORK, Table, from_table, to_table
+from graphparse.converters.source import FRAMEWORK, PLACE, Source
+from graphparse.converters.table import Table, from_table, to_table
 from graphparse.errors import FormatError, GraphparseError
 from graphparse.graph import Graph, Node
 

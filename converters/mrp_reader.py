@@ -2,6 +2,7 @@
 
 from typing import Any, TypeVar
 
+from graphparse.converters.confidences import CONFIDENCE
 from graphparse.converters.mrp_conventions import (
     BILEXICAL,
     constant_kind,
@@ -163,7 +164,9 @@ def _add_constants(node: Node, record: Record) -> None:
         kind = _optional(detail, "kind", str) or constant_kind(node.label, role, str(value))
         tokens = _list(detail, "tokens", int)
         leaf = node.graph.add_node(str(value), tokens=tokens, properties={"constant": kind})
-        node.graph.add_edge(node, leaf, role)
+        edge = node.graph.add_edge(node, leaf, role)
+        if CONFIDENCE in detail:
+            edge.confidence, edge.extra["mrp"] = _confidence(detail), {role: detail}
 
 
 def _add_edge(
@@ -188,6 +191,14 @@ def _add_edge(
         edge.extra.update(inverted=inverted, mrp={}, mrp_old_key=old_key)
     edge.labels += () if label is None else (label,)
     edge.extra["mrp"][label] = record
+    if CONFIDENCE in record:
+        edge.confidence = _confidence(record)
+
+
+def _confidence(record: Record) -> float | None:
+    """The number under "confidence". The key stays, so that a file is written as it was read."""
+    value = record[CONFIDENCE]
+    return float(value) if type(value) in (int, float) and 0 <= value <= 1 else None
 
 
 def _fill_columns(graph: Graph, has_tokens: bool) -> None:

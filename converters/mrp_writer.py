@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from graphparse.converters.confidences import CONFIDENCE
 from graphparse.converters.mrp_conventions import (
     BILEXICAL,
     constant_kind,
@@ -124,6 +125,8 @@ def _constants(node: Node, edges: list[Edge]) -> Record:
             detail["kind"] = leaf.properties["constant"]
         if leaf.tokens:
             detail["tokens"] = leaf.tokens
+        if CONFIDENCE in (kept := edge.extra.get("mrp", {}).get(edge.label, ())):
+            detail[CONFIDENCE] = kept[CONFIDENCE]
     if any(details):
         record["constants"] = details
     if node.properties:

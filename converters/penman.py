@@ -54,7 +54,7 @@ def read(source: Source) -> Iterator[Graph]:
         if entry.body or entry.keys:
             if previous is not None:
                 yield previous
-            previous = _graph(entry, source.name)
+            previous = _graph(entry, source)
         elif previous is not None:
             previous.extra["penman_trailer"] = "\n".join(entry.comments).strip()
     if previous is not None:
@@ -135,12 +135,17 @@ class _Splitter:
         return None
 
 
-def _graph(entry: _Entry, file: str) -> Graph:
+def _graph(entry: _Entry, source: Source) -> Graph:
+    file = source.name
     try:
         graph = sentence_from(read_fields(entry.comments))
     except GraphparseError as error:
         raise FormatError(str(error), file, entry.comment_line) from None
-    body = _ODD_SPACE.sub(lambda match: match[1] or " ", "\n".join(entry.body))
+    body = "\n".join(entry.body)
+    # Without ::tok, it is an alignment in the graph that gives the sentence its tokens.
+    if not source.needs_nodes(graph) and (graph.tokens or "~" not in body):
+        return graph
+    body = _ODD_SPACE.sub(lambda match: match[1] or " ", body)
     try:
         if body:
             add_tree(graph, _parse(body).node)

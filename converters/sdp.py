@@ -38,7 +38,7 @@ def read(source: Source) -> Iterator[Graph]:
     for graph in _graphs(source):
         waiting.append(graph)
         framework = named or _framework_of(graph) or framework
-        if framework or len(waiting) >= _LOOKAHEAD:
+        if framework or len(waiting) >= _LOOKAHEAD or not source.annotation:
             yield from _marked(waiting, framework)
             waiting = []
     yield from _marked(waiting, framework)
@@ -63,7 +63,7 @@ def _graphs(source: Source) -> Iterator[Graph]:
     version = None
     for block in _blocks(source):
         version = block.version or version or _version_of(block)
-        yield _graph(block, version or "2015", source.name)
+        yield _graph(block, version or "2015", source)
 
 
 def _blocks(source: Source) -> Iterator[_Block]:
@@ -138,8 +138,8 @@ def _check_rows(block: _Block, width: int, version: str, file: str) -> None:
         raise FormatError(cause, file, number)
 
 
-def _graph(block: _Block, version: str, file: str) -> Graph:
-    rows = [cells for _, cells in block.rows]
+def _graph(block: _Block, version: str, source: Source) -> Graph:
+    file, rows = source.name, [cells for _, cells in block.rows]
     predicates, fixed = _predicates(block), _FIXED_COLUMNS[version]
     annotated = any(len(cells) != _WORD_COLUMNS for cells in rows)
     _check_rows(block, fixed + len(predicates) if annotated else _WORD_COLUMNS, version, file)
@@ -152,7 +152,7 @@ def _graph(block: _Block, version: str, file: str) -> Graph:
         graph.extra[PLACE] = file, block.rows[0][0]
     if block.comments:
         graph.extra["sdp_comments"] = block.comments
-    if annotated:
+    if annotated and source.needs_nodes(graph):
         _annotate(graph, rows, predicates, fixed)
     return graph
 

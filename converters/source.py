@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from graphparse.errors import FormatError, GraphparseError
+from graphparse.graph import Graph
 
 AnyPath = str | PathLike[str]
 
@@ -20,18 +21,24 @@ STANDARD_STREAM = "-"
 BOM = "\ufeff"
 PLACE = "place"
 """The key of `Graph.extra` under which a reader leaves the file and line where a graph starts."""
+FRAMEWORK = "graphparse_framework"
+"""The note that marks a graph written in another framework's notation."""
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
 
 @dataclass(frozen=True)
 class Source:
-    """An input. `framework` is the user's hint, for formats that do not name theirs."""
+    """An input. `framework` is the user's hint, for formats that do not name theirs.
+
+    Unless `annotation` is wanted, a reader may leave out nodes, edges and tops.
+    """
 
     name: str
     path: Path | None = None
     encoding: str | None = None
     framework: str | None = None
     content: bytes | None = None
+    annotation: bool = True
 
     @classmethod
     def from_path(
@@ -52,6 +59,10 @@ class Source:
     def from_text(cls, text: str, *, framework: str | None = None) -> Source:
         """The content of a file, already in memory."""
         return cls("<string>", None, "utf-8", framework, text.encode(errors="surrogatepass"))
+
+    def needs_nodes(self, graph: Graph) -> bool:
+        """Whether to read the nodes of `graph`. Those of a carried graph hold its sentence."""
+        return self.annotation or FRAMEWORK in graph.metadata or FRAMEWORK in (graph.id or "")
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:

@@ -16,13 +16,12 @@ from dataclasses import dataclass, field
 
 from graphparse.converters.escapes import PercentCode
 from graphparse.converters.offsets import place, place_in_own_text
+from graphparse.converters.source import FRAMEWORK
 from graphparse.errors import GraphparseError
 from graphparse.graph import Edge, Graph, MultiwordToken, Node, Span, Token, Value
 
 Notes = dict[str, str]
 
-FRAMEWORK = "graphparse_framework"
-"""The note that marks a graph written in another framework's notation."""
 TOKEN_ARC = "Token"
 NODE_PREFIX = "Node."
 

@@ -13,7 +13,7 @@ from typing import Any
 from lxml import etree
 
 from graphparse.converters import folders, offsets
-from graphparse.converters.source import PLACE, Source
+from graphparse.converters.source import FRAMEWORK, PLACE, Source
 from graphparse.converters.ucca_xml_conventions import (
     REMARKS,
     ROOT_ID,
@@ -59,6 +59,8 @@ def read(source: Source) -> Iterator[Graph]:
     for file in folders.files(source, ".xml"):
         document = None
         for skipped, document in _documents(file):
+            if not source.annotation:
+                document = _without_units(document)
             try:
                 # Two in five elements say nothing, and are quicker cut out than parsed.
                 top = etree.fromstring(_EMPTY_ATTRIBUTES.sub(b"", document), parser)
@@ -68,6 +70,16 @@ def read(source: Source) -> Iterator[Graph]:
                 yield _Passage(file.name, skipped).graph(passage)
         if document is None and file is not source:
             logger.warning("%s is empty, and gives no graph", file.name)
+
+
+def _without_units(document: bytes) -> bytes:
+    """The passage with only the line ends of layer 1, if that can be cut out unparsed."""
+    before, opening, rest = document.partition(b'<layer layerID="1">')
+    units, closing, after = rest.partition(b"</layer>")
+    carried = FRAMEWORK.encode() in before or FRAMEWORK.encode() in after
+    if carried or not closing or b"<layer" in units or b"<!" in document:
+        return document
+    return b"".join([before, opening, b"\n" * units.count(b"\n"), closing, after])
 
 
 def _cause(error: etree.XMLSyntaxError) -> str:
