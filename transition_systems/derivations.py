@@ -125,7 +125,8 @@ def derive_all(system: System, graphs: Sequence[Graph]) -> tuple[Machine, Iterat
 
 def _lower(system: System, graph: Graph) -> Skeleton | GraphparseError:
     # A system from a plug-in has no format of its own, and reads graphs of any framework.
-    if system.framework in BUILT_IN and graph.framework != system.framework:
+    readable = (system.framework, *system.also_reads)
+    if system.framework in BUILT_IN and graph.framework not in readable:
         return GraphparseError(f"it is {graph.framework or 'unannotated'}, not {system.framework}")
     try:
         return system.lower(graph)

@@ -31,6 +31,7 @@ from graphparse.transition_systems.skeleton import PLAIN, Arc, Skeleton, Vertex
 from graphparse.transition_systems.stack import ends_of, move_on_stack, stack_allows
 from graphparse.transition_systems.state import ROOT, State
 from graphparse.transition_systems.system import System
+from graphparse.transition_systems.ud import COLUMNS, lift_columns, lower_columns
 
 _ROOT_LABEL = Label("root")
 
@@ -49,14 +50,13 @@ class EudSystem(System):
         FINISH: Action("FINISH"),
     }
     spare_labels: ClassVar = {RIGHT_EDGE: [_ROOT_LABEL, Label("dep")]}
-    tags = ("lemma", "upos", "xpos", "feats")
+    tags = COLUMNS
     compiled = True
     oracle = staticmethod(stack_oracle)
 
     def lower(self, graph: Graph) -> Skeleton:
         number = {node: node.tokens[0] + 1 for node in graph.nodes if node.tokens}
-        skeleton = Skeleton(tags={tag: self.column(graph, tag) for tag in self.tags})
-        skeleton.tags["feats"] = [label or Label("") for label in skeleton.tags["feats"]]
+        skeleton = Skeleton(tags=lower_columns(graph))
         for node in graph.empty_nodes:
             skeleton.vertices.append(Vertex(NODE, anchor=node.after or 0))
             number[node] = len(graph.tokens) + len(skeleton.vertices)
@@ -75,10 +75,7 @@ class EudSystem(System):
 
     def lift(self, skeleton: Skeleton, sentence: Graph) -> None:
         forms = [token.form for token in sentence.tokens]
-        for tag, labels in skeleton.tags.items():
-            self.fill_column(sentence, tag, labels)
-        for token in sentence.tokens:  # A CoNLL-U file without them is not valid.
-            token.properties.setdefault("upos", "X")
+        lift_columns(skeleton.tags, sentence)
         nodes = [sentence.add_node(tokens=(index,)) for index in range(len(forms))]
         nodes += [sentence.add_node(after=vertex.anchor) for vertex in skeleton.vertices]
         built = set()  # Two rules can spell the same label.

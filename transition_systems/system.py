@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from graphparse.errors import GraphparseError
@@ -32,6 +32,8 @@ class System(ABC):
     """What is predicted for each token, apart from the actions."""
     options: ClassVar[Mapping[str, Any]] = {}
     """The settings that an experiment may give under `system`, with their defaults."""
+    also_reads: ClassVar[Collection[str]] = ()
+    """Other frameworks whose graphs hold all that it learns."""
     compiled = False
 
     def __init__(self, framework: str, settings: Mapping[str, Any] | None = None) -> None:
@@ -128,6 +130,7 @@ class System(ABC):
 BUILT_IN = {
     "ucca": "graphparse.transition_systems.ucca:UccaSystem",
     "eud": "graphparse.transition_systems.eud:EudSystem",
+    "ud": "graphparse.transition_systems.ud:UdSystem",
     "dm": "graphparse.transition_systems.sdp:SdpSystem",
     "psd": "graphparse.transition_systems.sdp:SdpSystem",
     "eds": "graphparse.transition_systems.eds:EdsSystem",
