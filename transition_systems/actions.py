@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 NONE = -1
 """No node, edge, label, word or action."""
+PENDING = -2
+"""The label or pointer of a move that the decoder has yet to choose."""
 
 (
     SHIFT,

@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from graphparse.transition_systems.actions import FINISH, NONE, Move
+from graphparse.transition_systems.actions import FINISH, NONE, PENDING, Move
 from graphparse.transition_systems.compilation import compilable, compile_loop, inlined
 from graphparse.transition_systems.features import Features
 from graphparse.transition_systems.oracle import Gold, note_progress
+from graphparse.transition_systems.ranking import Menu, Ranked, Scores, rank_state
 from graphparse.transition_systems.state import Integers, Records, State, clear_node
 from graphparse.transition_systems.system import System
-
-Scores = NDArray[np.float32]
 
 
 class States(NamedTuple):
@@ -50,7 +49,7 @@ def clear(state: State) -> None:
     """Give a zeroed state its root, its tokens and its blank records."""
     counts, blank = state.counts, state.edges[NONE]
     counts.nodes = counts.tokens + 1
-    counts.last_action = counts.last_label = counts.earlier_action = NONE
+    counts.last_action = counts.last_label = counts.earlier_action = counts.pending_action = NONE
     blank.label = blank.previous_in = blank.previous_out = NONE
     clear_node(state, NONE, NONE)
     for node in range(counts.nodes):
@@ -64,7 +63,7 @@ def _record(state: State, move: Move) -> None:
     counts.earlier_action, counts.last_action = counts.last_action, move.action
     counts.last_label, counts.finished = move.label, move.action == FINISH
     counts.steps += 1
-    counts.vetoed = 0
+    counts.pending_action, counts.score_before = NONE, counts.score
 
 
 @compilable
@@ -89,8 +88,7 @@ class Loops(NamedTuple):
     """One system's loops. Each fills the arrays that it is given last."""
 
     begin: Callable[..., None]
-    choose_actions: Callable[..., None]
-    choose_labels: Callable[..., None]
+    rank: Callable[..., None]
     advance: Callable[..., int]
     derive: Callable[..., int]
 
@@ -100,8 +98,7 @@ def loops_for(system: type[System], compiled: bool) -> Loops:
     """The loops of `system`. A compiled one is built when first called."""
     loops = Loops(
         _begin(system.start, system.features),
-        _choose_actions(system.is_legal),
-        _choose_labels(system.is_legal_label, system.is_advisable),
+        _rank(system.is_legal, system.is_legal_label, system.is_advisable),
         _advance(system.apply, system.features),
         _derive(
             system.oracle, system.is_legal, system.is_legal_label, system.apply, system.features
@@ -121,45 +118,20 @@ def _begin(start: Any, features: Any) -> Callable[..., None]:
     return begin
 
 
-def _choose_actions(is_legal: Any) -> Callable[..., None]:
-    def choose_actions(
-        states: States, active: Integers, actions: Integers, scores: Scores, chosen: Integers
-    ) -> None:
-        for row, sentence in enumerate(active):
-            state = state_at(states, sentence)
-            best = NONE
-            for action in actions:
-                better = best == NONE or scores[row, action] > scores[row, best]
-                if better and not state.counts.vetoed >> action & 1 and is_legal(state, action):
-                    best = action
-            chosen[row] = best
-
-    return choose_actions
-
-
-def _choose_labels(is_legal_label: Any, is_advisable: Any) -> Callable[..., None]:
-    def choose_labels(
+def _rank(is_legal: Any, is_legal_label: Any, is_advisable: Any) -> Callable[..., None]:
+    def rank(
         states: States,
-        sentences: Integers,
-        action: int,
-        labels: Integers,
+        active: Integers,
+        menu: Menu,
         scores: Scores,
-        chosen: Integers,
+        starts: Integers,
+        ranked: Ranked,
     ) -> None:
-        for row, sentence in enumerate(sentences):
-            state = state_at(states, sentence)
-            best, advisable = NONE, False
-            for column, label in enumerate(labels):
-                better = best == NONE or scores[row, column] > scores[row, best]
-                if (better or not advisable) and is_legal_label(state, action, label):
-                    advised = is_advisable(state, action, label)
-                    if advised > advisable or (better and advised == advisable):
-                        best, advisable = column, advised
-            chosen[row] = NONE if best == NONE else labels[best]
-            if best == NONE:
-                state.counts.vetoed |= 1 << action
+        rules = is_legal, is_legal_label, is_advisable
+        for row, sentence in enumerate(active):
+            rank_state(rules, state_at(states, sentence), menu, scores[starts[row] :], ranked, row)
 
-    return choose_labels
+    return rank
 
 
 def _advance(apply: Any, features: Any) -> Callable[..., int]:
@@ -169,7 +141,9 @@ def _advance(apply: Any, features: Any) -> Callable[..., int]:
         for row, sentence in enumerate(active):
             state = state_at(states, sentence)
             move = Move(moves[0, row], moves[1, row], moves[2, row], NONE)
-            if not state.counts.vetoed >> move.action & 1:
+            if PENDING in (move.label, move.pointer):
+                state.counts.pending_action, state.counts.pending_label = move.action, move.label
+            else:
                 if move.action != FINISH:
                     apply(state, move)
                 _record(state, move)

@@ -1,7 +1,9 @@
 """A system together with a numbering of labels: what the oracle and the decoder drive."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from math import exp
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +27,12 @@ from graphparse.transition_systems.state import (
     step_limit,
 )
 from graphparse.transition_systems.system import System
+
+_VERTEX_FIELDS = itemgetter(
+    *map(
+        (NODE_FIELDS.names or ()).index, ["made_by", "label", "anchor", "start", "end", "end_label"]
+    )
+)
 
 
 class UnderivableError(GraphparseError):
@@ -94,7 +102,7 @@ class Machine:
         moves[~self.points[moves[:, 1]], 2] = NONE
         # The limit on tokens keeps word numbers within 16 bits; other values are clipped anyway.
         rows = features[:steps].clip(max=np.iinfo(np.int16).max).astype(np.int16)
-        built = next(self.skeletons(states, [skeleton.tags]))
+        built = self.skeleton(states, 0, skeleton.tags)
         return Derivation(moves, legal[:steps].copy(), rows, built)
 
     def describe(self, action: int, label: int, pointer: int) -> str:
@@ -106,23 +114,25 @@ class Machine:
             parts.append(f"@{pointer}")
         return " ".join(filter(None, parts))
 
-    def skeletons(self, states: States, tags: Iterable[Tags]) -> Iterator[Skeleton]:
-        """What each state has built, with that sentence's `tags`."""
-        labels = self._label_or_none
-        sizes = states.counts[["tokens", "nodes", "edges"]].tolist()
-        node_fields = states.nodes[["made_by", "label", "anchor", "start", "end", "end_label"]]
-        edge_fields = states.edges[["source", "target", "label", "pointer", "kind"]]
-        offsets = zip(states.node_offsets.tolist(), states.edge_offsets.tolist(), strict=True)
-        for own_tags, (tokens, nodes, edges), (first_node, first_edge) in zip(
-            tags, sizes, offsets, strict=False
-        ):
-            made = node_fields[first_node + tokens + 1 : first_node + nodes].tolist()
-            built = edge_fields[first_edge : first_edge + edges].tolist()
-            yield Skeleton(
-                [Vertex(by, labels[i], a, s, e, labels[j]) for by, i, a, s, e, j in made],
-                [Arc(s, t, self.labels[i], pointer, kind) for s, t, i, pointer, kind in built],
-                own_tags,
-            )
+    def skeleton(self, states: States, number: int, tags: Tags, scored: bool = False) -> Skeleton:
+        """What a state has built, with `tags`, and if it is `scored` with each arc's confidence."""
+        labels, known = self._label_or_none, self.labels
+        tokens, nodes, edges = states.counts.item(number)[:3]
+        first_node, first_edge = states.node_offsets.item(number), states.edge_offsets.item(number)
+        made = states.nodes[first_node + tokens + 1 : first_node + nodes].tolist()
+        built = states.edges[first_edge : first_edge + edges].tolist()
+        new = tuple.__new__  # Twice as fast as a named tuple's own constructor.
+        return Skeleton(
+            [
+                new(Vertex, (by, labels[i], anchor, start, end, labels[j]))
+                for by, i, anchor, start, end, j in map(_VERTEX_FIELDS, made)
+            ],
+            [
+                new(Arc, (source, target, known[i], pointer, kind, exp(score) if scored else None))
+                for source, target, i, pointer, kind, _, _, score in built
+            ],
+            tags,
+        )
 
     def _allocate(self, sentences: Sequence[Graph]) -> States:
         tokens = np.array([len(sentence.tokens) for sentence in sentences])
@@ -142,6 +152,8 @@ class Machine:
         )
         states.counts["tokens"] = tokens
         kinds, token_kind = states.nodes["kind"], self.system.token_kind
+        if type(self.system).token_kind is System.token_kind:
+            return states
         for sentence, root in zip(sentences, node_offsets.tolist(), strict=False):
             kinds[root + 1 : root + 1 + len(sentence.tokens)] = [*map(token_kind, sentence.tokens)]
         return states

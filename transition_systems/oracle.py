@@ -48,7 +48,7 @@ def make_gold(skeleton: Skeleton, tokens: int, numbers: Mapping[Label | None, in
     first_in, first_out = [NONE] * len(vertices), [NONE] * len(vertices)
     arcs = []
     # Linked from the back, so that parallel arcs are built in the skeleton's order.
-    for index, (source, target, label, pointer, kind) in enumerate(reversed(skeleton.arcs)):
+    for index, (source, target, label, pointer, kind, _) in enumerate(reversed(skeleton.arcs)):
         links = first_in[target], first_out[source]
         arcs.append((source, target, numbers[label], pointer, kind, False, *links))
         first_in[target] = first_out[source] = index

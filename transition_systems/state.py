@@ -20,24 +20,26 @@ ROOT = 0
 GONE, ON_STACK, IN_BUFFER, PASSED = range(4)
 
 
-def record_type(fields: str) -> np.dtype[Any]:
-    """A record of integers whose space-separated `fields` read as attributes."""
-    return np.dtype((np.record, [(name, np.int64) for name in fields.split()]))
+def record_type(fields: str, floats: str = "") -> np.dtype[Any]:
+    """A record of integers, and of `floats`, whose space-separated names read as attributes."""
+    kinds = [(fields, np.int64), (floats, np.float64)]
+    return np.dtype((np.record, [(name, kind) for names, kind in kinds for name in names.split()]))
 
 
 COUNTERS = record_type(
     "tokens nodes edges stack buffer passed steps finished"
     " last_word"  # The furthest token that has been shifted.
     " last_action last_label earlier_action"
-    " vetoed"  # A bit for each action that turned out to have no legal label in this state.
-    " searches"
+    " pending_action pending_label"  # A move that waits for its label or its pointer.
+    " searches",
+    "score score_before",  # The derivation's log-probability, now and after the last move.
 )
 NODE_FIELDS = record_type(
     "made_by kind label end_label anchor start end place"
     " parents children last_in last_out"  # The newest edges, each the head of a linked list.
     " swapped_at searched_at gold"
 )
-EDGE_FIELDS = record_type("source target label pointer kind previous_in previous_out")
+EDGE_FIELDS = record_type("source target label pointer kind previous_in previous_out", "score")
 
 
 class State(NamedTuple):
@@ -209,6 +211,7 @@ def add_edge(state: State, source: int, target: int, label: int, pointer: int, k
     edge, parent, child = state.edges[state.counts.edges], state.nodes[source], state.nodes[target]
     edge.source, edge.target, edge.label = source, target, label
     edge.pointer, edge.kind = pointer, kind
+    edge.score = state.counts.score - state.counts.score_before
     edge.previous_out, edge.previous_in = parent.last_out, child.last_in
     parent.last_out = child.last_in = state.counts.edges
     parent.children += 1

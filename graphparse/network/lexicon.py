@@ -1,5 +1,6 @@
 """Scoring labels for a word with help from its spelling and from how training labelled it."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -9,10 +10,12 @@ from torch import Tensor, nn
 
 from graphparse.transition_systems import Label
 from graphparse.transition_systems.state import Integers
+from graphparse.typography import plain
 
 _REMEMBERED = 12
 """The most labels that the lexicon keeps for a form."""
 _MISFIT = -20.0
+_CACHED_WORDS = 50_000
 
 
 class Lexicon:
@@ -23,18 +26,23 @@ class Lexicon:
         strips = sorted({"", *(label.strip.lower() for label in labels)})
         self.endings = {ending: number for number, ending in enumerate(strips)}
         self._lengths = sorted({len(ending) for ending in strips[1:]}, reverse=True)
+        self._entries: dict[str, tuple[int, int]] = {}
 
     def look_up(self, words: Sequence[str]) -> Integers:
         """(words, 2): the number of each word's form (0 if unknown) and of its ending."""
-        numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
-        entries = np.array([self._entry(word.lower()) for word in numbers], np.int64)
-        return entries[[numbers[word] for word in words]]
+        if len(self._entries) > _CACHED_WORDS:
+            self._entries = {}  # A new dictionary, since another thread may be reading the old.
+        known = self._entries
+        known.update({word: self._entry(word.lower()) for word in set(words).difference(known)})
+        numbers = itertools.chain.from_iterable(map(known.__getitem__, words))
+        return np.fromiter(numbers, np.int64).reshape(-1, 2)
 
     def _entry(self, form: str) -> tuple[int, int]:
+        number = self.forms.get(form) or self.forms.get(plain(form), 0)
         for length in self._lengths:
             if form[-length:] in self.endings:
-                return self.forms.get(form, 0), self.endings[form[-length:]]
-        return self.forms.get(form, 0), 0
+                return number, self.endings[form[-length:]]
+        return number, 0
 
 
 class LexicalClassifier(nn.Module):

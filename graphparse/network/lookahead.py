@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from graphparse.network.addresses import LINKS
 from graphparse.transition_systems.state import Integers
 
 REACH = 32
@@ -24,7 +25,7 @@ class Lookahead(nn.Module):
         super().__init__()
         self.ends = nn.Linear(word_size, 2 * _SIZE)
         self.by_gap = nn.Parameter(-1 - torch.arange(1, REACH + 1).log())
-        self.summary = nn.Linear(8, size, bias=False)
+        self.summary = nn.Linear(LINKS, size, bias=False)
 
     def links(self, vectors: Tensor, lengths: Integers) -> Tensor:
         """(rows, REACH): the log-odds that a word is linked to the 1st, 2nd, ... word after it."""
@@ -36,7 +37,8 @@ class Lookahead(nn.Module):
         second = nn.functional.pad(second, (0, 0, 0, (blocks + 1) * REACH - rows))
         scores = (first @ second.unfold(0, 2 * REACH, REACH)).float()  # (blocks, REACH, 2 REACH)
         band = scores.as_strided((blocks, REACH, REACH), (2 * REACH**2, 2 * REACH + 1, 1), 1)
-        to_come = np.concatenate([[0, 0], *(np.arange(n)[::-1] for n in lengths)])
+        ends = np.repeat([0, *lengths.cumsum() + 1], [2, *lengths])
+        to_come = ends - np.arange(rows)
         outside = torch.as_tensor(np.arange(REACH) >= to_come[:, None], device=vectors.device)
         links: Tensor = band.flatten(0, 1)[:rows] * _SIZE**-0.25 + self.by_gap
         return links.masked_fill(outside, _NO_LINK)
@@ -53,14 +55,12 @@ class Lookahead(nn.Module):
         exact = nn.functional.pad(links, (1, 1), value=_NO_LINK)
         return torch.cat([exact[None], nn.functional.pad(best, (0, 2), value=_NO_LINK)])
 
-    def forward(self, outlook: Tensor, anchors: Integers) -> Tensor:
-        """(states, size), for the rows of each state's left and right anchor."""
-        left, right = anchors.T
-        gap = np.where(anchors.min(1) < 2, 0, right - left).clip(0, REACH + 1)
-        _, rows, width = outlook.shape
-        places = [(0, left, gap), (1, left, gap), (2, right, gap), (1, right, 0)]
-        flat = np.stack([(part * rows + row) * width + at for part, row, at in places], 1)
-        odds = outlook.take(torch.as_tensor(flat, device=outlook.device))
-        inputs = torch.cat([4 * odds.sigmoid(), odds.clamp(-8, 8) / 4], 1)
-        summary: Tensor = self.summary(inputs.to(self.summary.weight.dtype))
-        return summary
+    @classmethod
+    def table(cls, links: Tensor) -> Tensor:
+        """(2, 3, rows, REACH + 2): the outlook as probabilities, and as bounded log-odds."""
+        odds = cls.outlook(links)
+        return torch.stack([4 * odds.sigmoid(), odds.clamp(-8, 8) / 4])
+
+    def forward(self, table: Tensor, places: Tensor) -> Tensor:
+        """(states, size), for the places in `table` that `addresses` gives."""
+        return nn.functional.linear(table.take(places).view(-1, LINKS), self.summary.weight)

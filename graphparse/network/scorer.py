@@ -5,7 +5,7 @@ for each of three groups (left node, right node, context), a product of the firs
 hidden layer. Nothing is recurrent, so training scores all the steps of a batch at once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +13,12 @@ import torch
 from torch import Tensor, nn
 
 from graphparse.graph import Graph
+from graphparse.network.addresses import GROUPS, LINKS, Columns, addresses
 from graphparse.network.inventory import Inventory
 from graphparse.network.lexicon import LexicalClassifier, Lexicon
-from graphparse.network.lookahead import Lookahead
+from graphparse.network.lookahead import REACH, Lookahead
 from graphparse.transition_systems.machine import Machine
+from graphparse.transition_systems.ranking import Menu
 from graphparse.transition_systems.state import Integers
 
 _POINTER_SIZE = 96
@@ -24,6 +26,7 @@ _POINTER_REACH = 12
 """A pointer tells distances apart up to this many words, in each direction."""
 _QUERY_SIZE = _POINTER_SIZE + 2 * (2 * _POINTER_REACH + 1)
 FORBIDDEN = -1e4
+_ALL_WORDS = slice(2, None)
 
 
 class Words(NamedTuple):
@@ -65,22 +68,17 @@ class Scorer(nn.Module):
         super().__init__()
         self.machine, self.inventory, self.size = machine, inventory, size
         self.choices = {action: np.array(ids) for action, ids in inventory.action_labels.items()}
-        # A labelled action that training never took has no label to take.
-        self.learnt_actions = np.array(
-            [
-                a
-                for a, spec in machine.system.actions.items()
-                if a in self.choices or not spec.labelled
-            ]
-        )
+        self.menu = _menu(machine, self.choices)
         tag_labels = (label for labels in inventory.tags.values() for label in labels)
         self.lexicon = Lexicon(inventory.forms, [*inventory.labels, *tag_labels])
         word_groups, value_groups = machine.feature_groups[:3], machine.feature_groups[3:]
         self._word_slots = sum(word_groups)
-        self._word_starts = np.cumsum([0, *word_groups[:2]])
-        self._value_starts = np.cumsum([0, *value_groups[:2]])
-        self._last_values = np.array(inventory.value_counts) - 1
-        self._value_offsets = np.cumsum([0, *inventory.value_counts[:-1]])
+        self._columns = Columns(
+            np.cumsum([0, *word_groups[:2]]),
+            np.cumsum([0, *value_groups[:2]]),
+            np.array(inventory.value_counts),
+        )
+        self._address_counts = [self._word_slots, sum(value_groups), GROUPS, GROUPS, LINKS]
         self._input_numbers = {
             column: {value: number for number, value in enumerate(values, 1)}
             for column, values in inventory.inputs.items()
@@ -116,6 +114,28 @@ class Scorer(nn.Module):
         """`array` on the network's device."""
         return torch.as_tensor(array, device=self.no_word_and_root.device)
 
+    def swap_large_layers(self, faster: Callable[[nn.Linear], nn.Module]) -> None:
+        """Replace the linear layers that take nearly all of the time."""
+        places: list[tuple[nn.Module, str]] = [(self, "slots"), (self, "hidden")]
+        places += [(m, "linear") for m in self.modules() if isinstance(m, LexicalClassifier)]
+        places += [(self.lookahead, "ends")] if self.lookahead else []
+        for parent, name in places:
+            setattr(parent, name, faster(getattr(parent, name)))
+
+    def chooses_like(self, other: "Scorer") -> bool:
+        """Whether the two read the same columns, and their scores stand for the same choices."""
+        ours, theirs = (
+            (i.labels, i.action_labels, i.tags, i.inputs.keys())
+            for i in (self.inventory, other.inventory)
+        )
+        return ours == theirs
+
+    def output_layer(self) -> tuple[Tensor, Tensor]:
+        """One matrix and bias, from the hidden layer to the scores that `menu` lays out."""
+        plain = [self.labels[str(a)] for a in sorted(self.choices) if not self.menu.lexical[a]]
+        weights, biases = zip(*((m.weight, m.bias) for m in (self.actions, *plain)), strict=True)
+        return torch.cat(weights).T.contiguous(), torch.cat(biases)
+
     def read(self, sentences: Sequence[Graph], vectors: Tensor) -> Words:
         """Do all the work that depends on the words alone."""
         tokens = [token for sentence in sentences for token in sentence.tokens]
@@ -129,22 +149,26 @@ class Scorer(nn.Module):
         links = outlook = torch.empty(0)
         if self.lookahead:
             links = self.lookahead.links(vectors, lengths)
-            outlook = self.lookahead.outlook(links)
+            outlook = self.lookahead.table(links).to(slots.dtype)
         offsets = 1 + lengths.cumsum() - lengths
         return Words(vectors, slots, self.keys(vectors), links, outlook, entries, offsets, lengths)
 
     def forward(self, words: Words, sentences: Integers, features: Integers) -> Seen:
         """Compute the hidden layer, for each state's sentence and row of features."""
-        slots, anchors = self._word_slots, self.anchors(features)
-        word_rows = words.rows(sentences, features[:, :slots]) * slots + np.arange(slots)
-        value_rows = (features[:, slots:] + 1).clip(0, self._last_values) + self._value_offsets
-        sums = self._sum_groups(words.slots, word_rows, self._word_starts)
-        sums += self._sum_groups(self.values.weight, value_rows, self._value_starts)
-        left, right, context = sums.view(len(sentences), 3, self.size).unbind(1)
-        if self.lookahead:
-            context = context + self.lookahead(words.outlook, words.rows(sentences, anchors))
-        combined = torch.cat([(left + right + context).relu(), left * right], 1)
-        return Seen(words, sentences, anchors, self.dropout(self.hidden(combined).relu()))
+        shape = len(words.vectors), REACH + 2
+        found = addresses(features, words.offsets[sentences], self._columns, *shape)
+        slots, values, slot_groups, value_groups, links = self.tensor(found).split_with_sizes(
+            [len(sentences) * count for count in self._address_counts]
+        )
+        sums = torch.embedding_bag(words.slots, slots, slot_groups)[0]
+        sums += torch.embedding_bag(self.values.weight, values, value_groups)[0]
+        left, right, context = sums.view(-1, GROUPS, self.size).unbind(1)
+        if lookahead := self.lookahead:
+            context = context + lookahead.forward(words.outlook, links)
+        combined = torch.cat([(left + right + context).relu_(), left * right], 1)
+        hidden = self.hidden.forward(combined).relu()
+        hidden = self.dropout(hidden) if self.training else hidden
+        return Seen(words, sentences, self.anchors(features), hidden)
 
     def label_scores(self, action: int, seen: Seen, gold: Tensor | None = None) -> Tensor:
         """(states, choices): the score of each label in `choices[action]`."""
@@ -173,20 +197,33 @@ class Scorer(nn.Module):
         scores: Tensor = (by_key + by_gap).masked_fill(self.tensor(numbers > lengths), FORBIDDEN)
         return scores
 
-    def tag_scores(self, tag: str, words: Words, gold: Tensor | None = None) -> Tensor:
-        """(words, labels): the score of each label in `inventory.tags[tag]`."""
-        scores: Tensor = self.tags[tag](words.vectors[2:], words.entries[2:], gold)
+    def tag_scores(
+        self, tag: str, words: Words, gold: Tensor | None = None, rows: slice = _ALL_WORDS
+    ) -> Tensor:
+        """(rows, labels): the score of each label in `inventory.tags[tag]`."""
+        scores: Tensor = self.tags[tag](words.vectors[rows], words.entries[rows], gold)
         return scores
 
     def anchors(self, features: Integers) -> Integers:
         """(states, 2): the anchor words of the left and the right node."""
-        return features[:, self._word_starts[:2]]
+        second = self._columns.word_starts.item(1)
+        return features[:, : second + 1 : second]
 
-    def _sum_groups(self, table: Tensor, rows: Integers, starts: Integers) -> Tensor:
-        """(states * groups, size): the rows of `table` summed by group of columns."""
-        bags = np.arange(0, rows.size, rows.shape[1])[:, None] + starts
-        indices, offsets = self.tensor(rows.ravel()), self.tensor(bags.ravel())
-        return nn.functional.embedding_bag(indices, table, offsets, mode="sum")
+
+def _menu(machine: Machine, choices: dict[int, Integers]) -> Menu:
+    specs = machine.system.actions
+    # A labelled action that training never took has no label to take.
+    actions = [a for a, spec in specs.items() if a in choices or not spec.labelled]
+    firsts, lasts = np.zeros((2, machine.action_count), np.int64)
+    lexical = np.array([a in specs and specs[a].lexical for a in range(machine.action_count)])
+    labels: list[int] = []
+    for action in sorted(choices, key=lambda action: (lexical[action], action)):
+        firsts[action] = len(labels)
+        labels += choices[action].tolist()
+        lasts[action] = len(labels)
+    return Menu(
+        np.array(actions), firsts, lasts, np.array(labels, np.int64), lexical, machine.points
+    )
 
 
 def _embedding(count: int, size: int) -> nn.Embedding:

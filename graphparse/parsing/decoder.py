@@ -1,71 +1,137 @@
-"""The one decoder loop: greedy, with all the sentences of a batch stepping together."""
+"""The one decoder loop, for greedy and beam search and for one model or several.
+
+All the sentences of a batch step together, and a step fetches one array from the device.
+"""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 from graphparse.network import Scorer, Words
-from graphparse.transition_systems import Skeleton
-from graphparse.transition_systems.actions import NONE
-from graphparse.transition_systems.loops import Scores, States
+from graphparse.transition_systems import Skeleton, beam
+from graphparse.transition_systems.actions import NONE, PENDING
+from graphparse.transition_systems.loops import States
+from graphparse.transition_systems.machine import Machine
+from graphparse.transition_systems.ranking import NO_CHOICE, Ranked
 from graphparse.transition_systems.skeleton import Tags
 from graphparse.transition_systems.state import Integers, step_limit
 
-
-def decode(scorer: Scorer, sentences: Sequence[Graph], vectors: Tensor) -> Iterator[Skeleton]:
-    """The best skeleton for each sentence, given the vectors of all their words."""
-    machine, words = scorer.machine, scorer.read(sentences, vectors)
-    states, features = machine.begin(sentences)
-    active = np.arange(len(sentences))
-    for _ in range(8 * step_limit(words.lengths.max())):
-        moves = _best_moves(scorer, words, states, active, features[: len(active)])
-        active = active[: machine.loops.advance(states, moves, active, features)]
-        if not len(active):
-            break
-    else:
-        raise GraphparseError(f"the {machine.system.framework} system allows endless parses")
-
-    tags: Tags = {}
-    for tag, labels in scorer.inventory.tags.items():
-        best = _to_numpy(scorer.tag_scores(tag, words)).argmax(1).tolist()
-        tags[tag] = [labels[number] for number in best]
-    spans = itertools.pairwise([0, *words.lengths.cumsum().tolist()])
-    own_tags = ({tag: tags[tag][start:end] for tag in tags} for start, end in spans)
-    return machine.skeletons(states, own_tags)
+_WORDS_A_TAGGING = 256  # On a CPU, few enough for their scores to stay in the cache.
 
 
-def _best_moves(
-    scorer: Scorer, words: Words, states: States, active: Integers, features: Integers
-) -> Integers:
-    """(3, states): the best legal action of each state, then its best label, then its pointer.
+class Decoded:
+    """The finished states of a batch, which become skeletons only when asked for."""
 
-    An action none of whose labels is legal is vetoed, and its state tries again at the next step.
+    def __init__(
+        self, machine: Machine, states: States, width: int, tags: Tags, lengths: Integers
+    ) -> None:
+        self._machine, self._states, self._width, self._tags = machine, states, width, tags
+        self._starts = [0, *lengths.cumsum().tolist()]
+        self._scores = states.counts["score"].tolist()
+
+    def skeletons(self, sentence: int, count: int) -> list[tuple[float, Skeleton]]:
+        """Up to `count` derivations of a sentence, with their log-probabilities, best first."""
+        start, end = self._starts[sentence : sentence + 2]
+        tags = {tag: labels[start:end] for tag, labels in self._tags.items()}
+        slots = range(sentence * self._width, (sentence + 1) * self._width)
+        best = sorted(slots, key=self._scores.__getitem__, reverse=True)[:count]
+        return [
+            (self._scores[slot], self._machine.skeleton(self._states, slot, tags, scored=True))
+            for slot in best
+            if self._scores[slot] != NO_CHOICE
+        ]
+
+
+def decode(
+    scorers: Sequence[Scorer], sentences: Sequence[Graph], vectors: Sequence[Tensor], width: int
+) -> Decoded:
+    """Search with a beam of `width`, given each scorer's vectors of all the sentences' words.
+
+    Several scorers are a product of experts: their scores are averaged before they are normalised.
     """
-    machine = scorer.machine
-    moves = np.full((3, len(active)), NONE)
-    actions, labels, pointers = moves
-    seen = scorer.forward(words, active, features)
-    scores = _to_numpy(scorer.actions(seen.hidden))
-    machine.loops.choose_actions(states, active, scorer.learnt_actions, scores, actions)
-    taken = set(actions.tolist())
-    if NONE in taken:
-        raise GraphparseError(f"the {machine.system.framework} system allows no action in a state")
+    machine, menu, loops = scorers[0].machine, scorers[0].menu, scorers[0].machine.loops
+    read = [scorer.read(sentences, own) for scorer, own in zip(scorers, vectors, strict=True)]
+    experts = [(s, words, s.output_layer()) for s, words in zip(scorers, read, strict=True)]
+    states, features = machine.begin([s for s in sentences for _ in range(width)])
+    size = len(features)
+    states.counts["score"][np.arange(size) % width > 0] = NO_CHOICE
+    active, features[: len(sentences)] = np.arange(0, size, width), features[::width]
+    ranked = Ranked(np.empty((size, width, 3), np.int64), np.empty((size, width)))
+    moves, taken = np.empty((3, size), np.int64), np.empty(2 * width, np.int64)
+    for _ in range(24 * step_limit(read[0].lengths.max())):
+        owners = active // width if width > 1 else active
+        scores, starts = _score(experts, states, active, owners, features[: len(active)])
+        loops.rank(states, active, menu, scores, starts, ranked)
+        moved = np.empty(size, np.int64)
+        count = beam.select(states, active, ranked, taken, moves, moved)
+        if count == NONE:
+            framework = machine.system.framework
+            raise GraphparseError(f"the {framework} system allows no action in a state")
+        active = moved[: loops.advance(states, moves, moved[:count], features)]
+        if not len(active):
+            return Decoded(machine, states, width, _tag(scorers, read), read[0].lengths)
+    raise GraphparseError(f"the {machine.system.framework} system allows endless parses")
 
-    for action in taken & scorer.choices.keys():
+
+def _score(
+    experts: list[tuple[Scorer, Words, tuple[Tensor, Tensor]]],
+    states: States,
+    active: Integers,
+    sentences: Integers,
+    features: Integers,
+) -> tuple[np.ndarray, Integers]:
+    """The scores of the decisions that the states face, end to end, and where each one's start."""
+    actions = states.counts["pending_action"][active]
+    questions = []  # For states with an action pending: the action, their rows and their labels.
+    for action in set(actions.tolist()) - {NONE}:
         rows = (actions == action).nonzero()[0]
-        scores, best = _to_numpy(scorer.label_scores(action, seen.only(rows))), np.empty_like(rows)
-        choices = scorer.choices[action]
-        machine.loops.choose_labels(states, active[rows], action, choices, scores, best)
-        labels[rows] = best
-        if len(rows := rows[machine.points[best]]):
-            scores = _to_numpy(scorer.pointer_scores(action, seen.only(rows), labels[rows]))
-            pointers[rows] = scores.argmax(1) + 1
-    return moves
+        labels = states.counts["pending_label"][active[rows]]
+        for asks in (labels == PENDING, labels != PENDING):
+            if len(own := rows[asks]):
+                questions.append((action, own, labels[asks]))
+
+    answers = []
+    for scorer, words, (weight, bias) in experts:
+        seen = scorer.forward(words, sentences, features)
+        parts = [torch.addmm(bias, seen.hidden, weight)]
+        parts += [
+            scorer.label_scores(action, seen.only(rows))
+            if labels[0] == PENDING
+            else scorer.pointer_scores(action, seen.only(rows), labels)
+            for action, rows, labels in questions
+        ]
+        answers.append(torch.cat([part.ravel() for part in parts]) if questions else parts[0])
+    end = parts[0].numel()
+    starts = np.arange(0, end, parts[0].shape[1])
+    for (_, rows, _), part in zip(questions, parts[1:], strict=True):
+        starts[rows] = np.arange(end, end := end + part.numel(), part.shape[1])
+    return _to_host(_mean(answers)).ravel(), starts
 
 
-def _to_numpy(scores: Tensor) -> Scores:
-    return scores.float().cpu().numpy()
+def _tag(scorers: Sequence[Scorer], read: list[Words]) -> Tags:
+    rows = len(read[0].vectors)
+    step = _WORDS_A_TAGGING if read[0].vectors.is_cpu else 64 * _WORDS_A_TAGGING
+    blocks = [slice(*ends) for ends in itertools.pairwise([*range(2, rows, step), rows])]
+    tags: Tags = {}
+    for tag, labels in scorers[0].inventory.tags.items():
+        tags[tag] = []
+        for block in blocks:
+            each = [s.tag_scores(tag, w, rows=block) for s, w in zip(scorers, read, strict=True)]
+            scores = _mean(each)
+            # On a CPU, NumPy finds the largest several times as fast as torch.
+            best = _to_host(scores).argmax(1) if scores.is_cpu else scores.argmax(1)
+            tags[tag] += map(labels.__getitem__, best.tolist())
+    return tags
+
+
+def _mean(scores: list[Tensor]) -> Tensor:
+    return scores[0] if len(scores) == 1 else torch.stack(scores).mean(0)
+
+
+def _to_host(scores: Tensor) -> np.ndarray:
+    return scores.float().numpy(force=True)

@@ -1,6 +1,7 @@
 """Choosing the device, the precision and the number of threads."""
 
 import os
+from collections.abc import Iterable
 
 import torch
 
@@ -24,15 +25,20 @@ def choose_device(name: str) -> torch.device:
     return torch.device(name)
 
 
-def choose_precision(name: str, device: torch.device) -> str:
-    """A key of `DTYPES`; for `auto`, bf16 if `device` has instructions for it, or else fp32."""
+def choose_precision(name: str, device: torch.device, also: Iterable[str] = ()) -> str:
+    """A key of `DTYPES`; for `auto`, bf16 if `device` has instructions for it, or else fp32.
+
+    `also` are the other names that the caller takes, to suggest.
+    """
     if name == "auto":
         if device.type == "cuda":
             return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
         is_fast = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
         return "bf16" if is_fast else "fp32"
     if name not in DTYPES:
-        raise GraphparseError(f"unknown precision '{name}'; {suggestion(name, [*DTYPES, 'auto'])}")
+        raise GraphparseError(
+            f"unknown precision '{name}'; {suggestion(name, [*also, *DTYPES, 'auto'])}"
+        )
     return name
 
 

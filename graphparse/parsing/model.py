@@ -1,30 +1,28 @@
 """A trained model, and the folder that holds it."""
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import safetensors.torch
 import torch
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError
-from torch import nn
+from torch import Tensor, nn
 
 from graphparse.atomic import replacing
 from graphparse.encoders import Encoder, encoders
+from graphparse.encoders.base import HUGGING_FACE
+from graphparse.encoders.int8 import Int8Linear
+from graphparse.encoders.int8_bert import Int8Bert
 from graphparse.errors import FormatError, GraphparseError
-from graphparse.graph import Graph
 from graphparse.network import Inventory, Scorer
-from graphparse.parsing.decoder import decode
-from graphparse.sentences import bare_sentence
+from graphparse.parsing.folders import DESCRIPTION, ENCODER, TOKENIZER
+from graphparse.parsing.weights import read_weights, write_weights
 from graphparse.tokenization import Tokenizer
-from graphparse.transition_systems import Skeleton, make_system
+from graphparse.transition_systems import make_system
 from graphparse.transition_systems.machine import Machine
 
 FORMAT_VERSION = 2
 """Raise it, with a migration, when a change to features or weights would misread older models."""
-DESCRIPTION, WEIGHTS, ENCODER, TOKENIZER = "model.json", "model.safetensors", "encoder", "tokenizer"
-FILES = [DESCRIPTION, WEIGHTS, f"{ENCODER}/*", f"{TOKENIZER}/*"]
 
 
 class _Version(BaseModel):
@@ -41,6 +39,7 @@ class _Framework(BaseModel, extra="forbid"):
 class _Description(_Version, extra="forbid"):
     encoder: str
     frameworks: dict[str, _Framework]
+    quantised: bool = False
 
 
 class Model(nn.Module):
@@ -57,22 +56,15 @@ class Model(nn.Module):
         self.encoder_class, self.encoder, self.tokenizers = encoder_class, encoder, tokenizers
         self.scorers = scorers
         self.frameworks = nn.ModuleDict(scorers)
+        self.folder: Path | None = None
+        """Where it was loaded from, if it was."""
+        self.precision = "fp32"
 
-    def parse(self, sentences: Sequence[Graph], framework: str) -> Iterator[Graph]:
-        """The graphs of bare, tokenised sentences, decoded as one batch."""
-        scorer = self.scorers[framework]
-        worded = [sentence for sentence in sentences if sentence.tokens]
-        words = [[token.form for token in sentence.tokens] for sentence in worded]
-        with torch.inference_mode():
-            skeletons = decode(scorer, worded, self.encoder(words)) if worded else iter(())
-        # Each graph is made anew just as it is wanted. One that is written and dropped then dies
-        # young, and does not set off full garbage collections over all that torch has loaded.
-        for sentence in sentences:
-            graph = bare_sentence(sentence, framework, scorer.inventory.inputs)
-            scorer.machine.system.lift(next(skeletons) if graph.tokens else Skeleton(), graph)
-            yield graph
+    @property
+    def device(self) -> torch.device:
+        return next(self.frameworks.parameters()).device
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, quantised: bool = False) -> None:
         """Write the model into `folder`, beside whatever else is there."""
         frameworks = {
             name: _Framework(
@@ -84,7 +76,10 @@ class Model(nn.Module):
             for name, scorer in self.scorers.items()
         }
         description = _Description(
-            format_version=FORMAT_VERSION, encoder=self.encoder_class, frameworks=frameworks
+            format_version=FORMAT_VERSION,
+            encoder=self.encoder_class,
+            frameworks=frameworks,
+            quantised=quantised,
         )
         with replacing(folder) as draft:
             (draft / ENCODER).mkdir(parents=True)
@@ -92,36 +87,59 @@ class Model(nn.Module):
             for name, tokenizer in self.tokenizers.items():
                 tokenizer.save(draft / TOKENIZER / name)
             (draft / DESCRIPTION).write_text(description.model_dump_json(), encoding="utf-8")
-            # All weights share one file, so replacing it switches from one epoch to the next.
-            safetensors.torch.save_model(self, str(draft / WEIGHTS))
-            (draft / WEIGHTS).chmod((draft / DESCRIPTION).stat().st_mode)
+            write_weights(self, draft, quantised)
 
     @classmethod
-    def load(cls, folder: Path) -> "Model":
-        """The model that `save` wrote, on the CPU. Nothing in the folder is run or unpickled."""
+    def load(cls, folder: Path, int8: bool = False) -> "Model":
+        """The model that `save` wrote, on the CPU. Nothing in the folder is run or unpickled.
+
+        With `int8` it can only parse, and is in 8 bits if its encoder has a form for that.
+        """
         description = _read_description(folder / DESCRIPTION)
         try:
-            encoder = encoders[description.encoder].load(folder / ENCODER)
-            scorers = {}
+            weights = read_weights(folder, description.quantised)
+            is_hugging_face = description.encoder == HUGGING_FACE
+            int8 = int8 and is_hugging_face and Int8Bert.suits(folder / ENCODER)
+            if int8:
+                encoder: Encoder = Int8Bert(folder / ENCODER, _part(weights, "encoder."))
+            else:
+                encoder = encoders[description.encoder].load(folder / ENCODER)
+                _fill(encoder, _part(weights, "encoder."))
+            scorers, tokenizers = {}, {}
             for name, saved in description.frameworks.items():
-                system = make_system(name, saved.settings)
-                system.memory = saved.memory
-                machine = Machine(system, saved.inventory.labels)
-                scorers[name] = Scorer(machine, saved.inventory, encoder.size, saved.hidden_size, 0)
-            tokenizers = {
-                name: Tokenizer.load(
-                    folder / TOKENIZER / (name if description.format_version > 1 else "")
-                )
-                for name in scorers
-            }
-            model = cls(description.encoder, encoder, scorers, tokenizers)
-            safetensors.torch.load_model(model, folder / WEIGHTS)
-        except (OSError, ValueError, LookupError, RuntimeError, SafetensorError) as error:
+                scorers[name] = _scorer(name, saved, encoder.size)
+                _fill(scorers[name], _part(weights, f"frameworks.{name}."))
+                if int8:
+                    scorers[name].swap_large_layers(Int8Linear)
+                own = name if description.format_version > 1 else ""  # Format 1 has one only.
+                tokenizers[name] = Tokenizer.load(folder / TOKENIZER / own)
+        except (OSError, EOFError, ValueError, LookupError, RuntimeError, SafetensorError) as error:
             cause = " ".join(str(error).split())[:300]
             raise FormatError(
                 f"the model is damaged or incomplete: {cause}", str(folder)
             ) from error
+        model = cls(description.encoder, encoder, scorers, tokenizers)
+        model.folder, model.precision = folder.resolve(), "int8" if int8 else "fp32"
         return model.eval()
+
+
+def _scorer(name: str, saved: _Framework, word_size: int) -> Scorer:
+    system = make_system(name, saved.settings)
+    system.memory = saved.memory
+    machine = Machine(system, saved.inventory.labels)
+    return Scorer(machine, saved.inventory, word_size, saved.hidden_size, 0)
+
+
+def _part(weights: dict[str, Tensor], prefix: str) -> dict[str, Tensor]:
+    return {k.removeprefix(prefix): value for k, value in weights.items() if k.startswith(prefix)}
+
+
+def _fill(module: nn.Module, weights: dict[str, Tensor]) -> None:
+    """Load all of `module`. Format 1 has tied weights under one of their names only."""
+    own = module.state_dict()
+    given = {own[name].data_ptr() for name in weights if name in own}
+    tied = {name: value for name, value in own.items() if value.data_ptr() in given}
+    module.load_state_dict(tied | weights)
 
 
 def _read_description(path: Path) -> _Description:

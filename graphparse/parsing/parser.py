@@ -1,36 +1,58 @@
 """The front door: sentences in, graphs out."""
 
+import contextlib
+import itertools
+import math
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from graphparse.converters import format_of, read
-from graphparse.encoders.fast_inference import speed_up
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
-from graphparse.parsing.hardware import DTYPES, choose_device, choose_precision, use_threads
-from graphparse.parsing.model import FILES, Model
+from graphparse.parsing.batch import Batch, Job
+from graphparse.parsing.export import export
+from graphparse.parsing.model import Model
+from graphparse.parsing.segmentation import sentences_in, split_text
+from graphparse.parsing.workers import workers
 from graphparse.registry import suggestion
-from graphparse.sentences import bare_sentence, check_length, tokenize_missing
+from graphparse.sentences import bare_sentence
 
 Sentence = str | Sequence[str] | Graph
 
 BATCH_SIZE = 1024
+MAX_BEAM = 256
 _CHARACTERS_A_SENTENCE = 100
 """A batch also ends at `batch_size` times this much text, so long sentences need no more memory."""
+_WORDS_A_CHUNK = 2500
+_FEWEST_WORDS_TO_SHARE = 200
+_BATCHES_AHEAD = 1
+_FIRST = 4
 
 
 class Parser:
-    """Parses sentences with a model; get one from `graphparse.load`."""
+    """Parses sentences with a model, or with several as one; get one from `graphparse.load`.
 
-    def __init__(self, model: Model, batch_size: int = BATCH_SIZE) -> None:
+    With `threads`, that many share the work on a CPU. Without, it is all done by the caller's.
+    """
+
+    def __init__(
+        self,
+        model: Model | Sequence[Model],
+        batch_size: int = BATCH_SIZE,
+        beam: int = 1,
+        threads: int | None = None,
+    ) -> None:
         if batch_size < 1:
             raise GraphparseError(f"the batch size must be at least 1, not {batch_size}")
-        self.model, self.batch_size = model, batch_size
-
-    @property
-    def frameworks(self) -> list[str]:
-        """The frameworks that the model parses."""
-        return list(self.model.scorers)
+        self.models = [model] if isinstance(model, Model) else list(model)
+        self.model, self.batch_size, self.threads = self.models[0], batch_size, threads
+        self.beam = _checked_width(beam)
+        self.frameworks = _common_frameworks(self.models)
+        """The frameworks that the model parses. With `eud` comes its basic tree, as `ud`."""
+        self.splitter = next(iter(self.model.tokenizers.values()))
+        """The tokeniser that finds sentences, so that all frameworks have the same ones."""
 
     def parse(self, sentence: Sentence, framework: str | None = None) -> Graph:
         """The graph of one sentence: a string, a list of tokens, or a graph to parse anew."""
@@ -44,50 +66,130 @@ class Parser:
         Of a graph, only the id, comments, text and tokens are read, and any columns that the
         model was trained to take as input.
         """
-        if isinstance(sentences, str | Graph):
-            raise GraphparseError("parse_many takes a list of sentences; for one, call parse")
-        return self._parse_batches(sentences, self._choose(framework))
+        return (best for [best] in self.parse_nbest(sentences, framework, 1))
+
+    def parse_nbest(
+        self, sentences: Iterable[Sentence], framework: str | None = None, n: int = 4
+    ) -> Iterator[list[Graph]]:
+        """For each item, up to `n` different graphs, best first, from a beam at least that wide."""
+        results = self._run(sentences, [framework], _checked_width(n))
+        return (graphs for result in results for graphs in result.values())
+
+    def parse_all(
+        self, sentences: Iterable[Sentence], frameworks: Iterable[str] | None = None
+    ) -> Iterator[dict[str, Graph]]:
+        """For each item, its graph in each of `frameworks` (by default all), from one encoding."""
+        names = [frameworks] if isinstance(frameworks, str) else frameworks or self.frameworks
+        results = self._run(sentences, names, 1)
+        return ({name: best for name, [best] in result.items()} for result in results)
 
     def parse_text(self, document: str, framework: str | None = None) -> Iterator[Graph]:
         """Split running text into sentences, and give the graph of each."""
-        return self.parse_many(self.model.tokenizers[self.frameworks[0]].split(document), framework)
+        return self.parse_many(self.split(document), framework)
 
-    def parse_file(self, path: str | Path, framework: str | None = None) -> Iterator[Graph]:
-        """The graph of each sentence in a file."""
-        items = read(path, framework=framework)
-        if format_of(path) == "text":
-            return (g for item in items for g in self.parse_text(item.text, framework))
-        return self.parse_many(items, framework)
+    def parse_file(
+        self,
+        path: str | Path,
+        framework: str | None = None,
+        *,
+        format: str | None = None,
+        encoding: str | None = None,
+        retokenize: bool = False,
+    ) -> Iterator[Graph]:
+        """The graph of each sentence of a file. `retokenize` ignores its own segmentation."""
+        format = format or format_of(path)
+        graphs = read(path, format, framework=framework, encoding=encoding, annotation=False)
+        return self.parse_many(sentences_in(graphs, format, self.splitter, retokenize), framework)
 
-    def _choose(self, framework: str | None) -> str:
+    def split(self, document: str) -> Iterator[Graph]:
+        """The sentences of running text, for `parse_all` or `parse_nbest`."""
+        return split_text(document, self.splitter)
+
+    def save(self, folder: str | Path, quantised: bool = False) -> None:
+        """Write the model and a card for it into a new folder, ready to upload to the hub.
+
+        A `quantised` one is a fifth of the size, and parses in int8 as the whole one does.
+        """
+        if len(self.models) > 1:
+            raise GraphparseError("an ensemble is not saved as one; save each of its models")
+        export(self.model, Path(folder).expanduser(), quantised)
+
+    def scorer_for(self, framework: str | None) -> str:
+        """The one of `frameworks` that gives `framework`, which one of several must name."""
         if framework is None and len(self.frameworks) == 1:
             return self.frameworks[0]
-        if framework is None or framework.lower() not in self.frameworks:
-            advice = suggestion("", self.frameworks)
-            raise GraphparseError(f"this model does not parse '{framework}'; {advice}")
-        return framework.lower()
+        if framework is None:
+            raise GraphparseError(f"name a framework; this model has {', '.join(self.frameworks)}")
+        offer = {"ud": "eud"} if "eud" in self.frameworks else {}
+        offer |= {name: name for name in self.frameworks}
+        if framework.lower() not in offer:
+            raise GraphparseError(
+                f"this model does not parse '{framework}'; {suggestion('', offer)}"
+            )
+        return offer[framework.lower()]
 
-    def _parse_batches(self, sentences: Iterable[Sentence], framework: str) -> Iterator[Graph]:
-        batch, characters = [], 0
-        columns = list(self.model.scorers[framework].inventory.inputs)
-        for item in sentences:
-            batch.append(_bare(item, framework, columns))
-            characters += len(batch[-1].text)
-            if max(len(batch), characters // _CHARACTERS_A_SENTENCE) >= self.batch_size:
-                yield from self._parse_batch(batch, framework)
-                batch, characters = [], 0
-        yield from self._parse_batch(batch, framework)
+    def _run(
+        self, sentences: Iterable[Any], frameworks: Iterable[str | None], best: int
+    ) -> Iterator[dict[str, list[Graph]]]:
+        if isinstance(sentences, str | Graph):
+            raise GraphparseError("expected a list of sentences; for one, call parse")
+        scorers = {
+            (name or self.scorer_for(name)).lower(): self.scorer_for(name) for name in frameworks
+        }
+        job = Job(self.models, scorers, max(self.beam, best), best)
+        return self._overlap(self._batches(sentences, job))
 
-    def _parse_batch(self, batch: list[Graph], framework: str) -> Iterator[Graph]:
-        tokenize_missing(batch, self.model.tokenizers[framework])
-        for sentence in batch:
-            check_length(sentence)
-            for column in self.model.scorers[framework].inventory.inputs:
-                # FEATS is rightly empty in a short sentence; the other columns never are.
-                given = any(column in token.properties for token in sentence.tokens)
-                if sentence.tokens and not given and column != "feats":
-                    raise GraphparseError(f"this model reads '{column}', which {sentence!r} lacks")
-        return self.model.parse(batch, framework)
+    def _batches(self, sentences: Iterable[Any], job: Job) -> Iterator[Batch]:
+        items = iter(sentences)
+        columns = {f: list(self.model.scorers[f].inventory.inputs) for f in job.frameworks.values()}
+        limit = max(self.batch_size // _FIRST, 1)
+        while True:
+            batch: dict[str, list[Graph]] = {framework: [] for framework in columns}
+            characters = 0
+            for item in itertools.islice(items, limit):
+                for framework, own in batch.items():
+                    own.append(_bare(item, framework, columns[framework]))
+                characters += len(own[-1].text)
+                if characters >= limit * _CHARACTERS_A_SENTENCE:
+                    break
+            if not any(batch.values()):
+                return
+            yield Batch(job, batch)
+            limit = min(2 * limit, self.batch_size)
+
+    def _overlap(self, batches: Iterator[Batch]) -> Iterator[dict[str, list[Graph]]]:
+        """The batches' graphs. Workers get on with the next batch while the caller takes these."""
+        waiting: deque[Batch] = deque()
+        is_cpu = self.model.device.type == "cpu"
+        with contextlib.ExitStack() as stack:
+            pool = None
+            for batch in batches:
+                if not pool and self.threads and batch.words > _FEWEST_WORDS_TO_SHARE:
+                    pool = stack.enter_context(workers(self.threads))
+                share = max(batch.words / (self.threads or 1), _FEWEST_WORDS_TO_SHARE)
+                batch.start(pool, min(share, _WORDS_A_CHUNK) if is_cpu else math.inf)
+                waiting.append(batch)
+                while len(waiting) > (_BATCHES_AHEAD if pool and self.batch_size > 1 else 0):
+                    yield from waiting.popleft().graphs()
+            while waiting:
+                yield from waiting.popleft().graphs()
+
+
+def _checked_width(width: int) -> int:
+    if not 1 <= width <= MAX_BEAM:
+        raise GraphparseError(f"a beam holds 1 to {MAX_BEAM} derivations, not {width}")
+    return width
+
+
+def _common_frameworks(models: list[Model]) -> list[str]:
+    """The frameworks that all models parse, choosing among the same labels."""
+    first = models[0].scorers
+    shared = [name for name in first if all(name in model.scorers for model in models)]
+    alike = [n for n in shared if all(first[n].chooses_like(m.scorers[n]) for m in models[1:])]
+    if not alike:
+        lack = "the same labels; train them on the same data" if shared else "a framework in common"
+        raise GraphparseError(f"the models of an ensemble must have {lack}")
+    return alike
 
 
 def _bare(item: Sentence, framework: str, columns: list[str]) -> Graph:
@@ -99,44 +201,3 @@ def _bare(item: Sentence, framework: str, columns: list[str]) -> Graph:
     if not all(isinstance(word, str) and word for word in words):
         raise GraphparseError(f"expected a string, non-empty tokens or a Graph, not {item!r:.80}")
     return Graph(words, framework=framework)
-
-
-def load(
-    model: str | Path | None = None,
-    *,
-    device: str = "auto",
-    precision: str = "fp32",
-    threads: int | None = None,
-    batch_size: int = BATCH_SIZE,
-) -> Parser:
-    """The parser in a model folder, or in the Hugging Face repository of that name.
-
-    `device` is `auto`, `cpu`, `cuda`, `cuda:1` and so on. `precision` is `fp32`, `bf16`, `fp16`,
-    or `auto` for bf16 where it is fast. `threads` sets torch's for the whole process.
-    `batch_size` is the most sentences parsed together.
-    """
-    if model is None:
-        raise GraphparseError("no model is built in yet; name a folder made by `graphparse train`")
-    use_threads(threads)
-    place = choose_device(str(device))
-    dtype = DTYPES[choose_precision(precision, place)]
-    loaded = Model.load(_folder_of(model)).to(place, dtype)
-    if place.type == "cpu":
-        speed_up(loaded)
-    return Parser(loaded, batch_size)
-
-
-def _folder_of(model: str | Path) -> Path:
-    folder = Path(model).expanduser()
-    # A mistyped `runs/ucca` is no hub id, and must not be sent to the hub.
-    if isinstance(model, Path) or len(folder.parts) != 2 or folder.parent.exists():
-        if not folder.is_dir():
-            raise GraphparseError(f"no model folder at {folder}")
-        return folder
-    from huggingface_hub import snapshot_download
-
-    try:
-        return Path(snapshot_download(model, allow_patterns=FILES))
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise GraphparseError(f"'{model}' is neither a folder nor a hub model: {cause}") from error

@@ -1,13 +1,15 @@
 """`graphparse parse`."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from graphparse.cli import Plugins
 from graphparse.cli.options import Encoding, FromFormat, Output, ToFormat
 from graphparse.errors import GraphparseError
+from graphparse.graph import Graph
 
 
 def command(
@@ -15,46 +17,85 @@ def command(
         str | None, typer.Argument(help="A file, folder or archive, or - for standard input.")
     ] = None,
     text: Annotated[str | None, typer.Option(help="Parse this text instead of a file.")] = None,
-    framework: Annotated[
-        str | None,
-        typer.Option("--framework", "-f", help="What to parse into; by default the model's own."),
+    frameworks: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--framework", "-f", help="What to parse into. Several are written as MRP by default."
+        ),
     ] = None,
-    model: Annotated[
-        str | None, typer.Option("--model", "-m", help="A model folder or a hub id.")
+    models: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model",
+            "-m",
+            help="A folder or a hub id; by default the built-in model. Several make an ensemble.",
+        ),
     ] = None,
     output: Output = "-",
     from_format: FromFormat = None,
     to_format: ToFormat = None,
     encoding: Encoding = None,
+    retokenize: Annotated[
+        bool, typer.Option("--retokenize", help="Ignore the file's own segmentation.")
+    ] = False,
+    beam: Annotated[int, typer.Option(min=1, help="Derivations kept for each sentence.")] = 1,
+    nbest: Annotated[int, typer.Option(min=1, help="The most graphs for each sentence.")] = 1,
+    confidence: Annotated[
+        bool, typer.Option("--confidence", help="Write each edge's confidence.")
+    ] = False,
     device: Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:1, ...")] = "auto",
-    precision: Annotated[str, typer.Option(help="fp32, bf16, fp16 or auto.")] = "fp32",
+    precision: Annotated[str, typer.Option(help="auto, int8, fp32, bf16 or fp16.")] = "auto",
     threads: Annotated[int | None, typer.Option(min=1, help="CPU threads to use.")] = None,
-    batch_size: Annotated[int, typer.Option(min=1, help="Sentences parsed together.")] = 1024,
+    batch_size: Annotated[
+        int | None, typer.Option(min=1, help="Sentences parsed together.")
+    ] = None,
     plugin: Plugins = None,
 ) -> None:
     """Parse text, or the sentences of an annotated file, into graphs."""
-    from graphparse.converters import format_of, loads, native_format, read, write
+    from graphparse.converters import format_of, loads, read, write
 
+    names = list(dict.fromkeys(name.lower() for name in frameworks or ()))
+    framework = names[0] if len(names) == 1 else None
+    if nbest > 1 and len(names) > 1:
+        raise GraphparseError("--nbest takes one framework")
     if input is not None and text is None:
         format = from_format or format_of(input)
-        items = read(input, format, framework=framework, encoding=encoding)
+        items = read(input, format, framework=framework, encoding=encoding, annotation=False)
     elif input is None and text is not None:
         format = from_format or "text"
         items = iter(loads(_decoded(text), format, framework=framework))
     else:
         raise GraphparseError("give either an input file or --text")
     from graphparse.parsing import load
-    from graphparse.transition_systems.system import BUILT_IN
+    from graphparse.parsing.segmentation import sentences_in
 
-    parser = load(model, device=device, precision=precision, threads=threads, batch_size=batch_size)
-    if format == "text":
-        split = parser.model.tokenizers[parser.frameworks[0]].split
-        items = (sentence for paragraph in items for sentence in split(paragraph.text))
-    graphs = parser.parse_many(items, framework)
-    chosen = (framework or parser.frameworks[0]).lower()
-    if to_format is None and chosen in BUILT_IN and not Path(output).suffix:
-        to_format = native_format(chosen)  # An empty input has no graph to tell it from.
-    write(graphs, output, to_format)
+    options: dict[str, Any] = {"device": device, "precision": precision, "threads": threads}
+    parser = load(models or None, batch_size=batch_size, beam=beam, **options)
+    sentences = sentences_in(items, format, parser.splitter, retokenize)
+    if len(names) > 1:
+        graphs = _side_by_side(parser.parse_all(sentences, names))
+        to_format = to_format or (None if Path(output).suffix else "mrp")
+    else:
+        framework = framework or parser.scorer_for(None)
+        lists = parser.parse_nbest(sentences, framework, nbest)
+        graphs = _ranked(lists) if nbest > 1 else (best for [best] in lists)
+    write(graphs, output, to_format, confidence=confidence, framework=framework)
+
+
+def _side_by_side(results: Iterable[dict[str, Graph]]) -> Iterator[Graph]:
+    """The graphs of one sentence share an id, which is how MRP ties them together."""
+    for number, result in enumerate(results, 1):
+        for graph in result.values():
+            graph.id = graph.id or str(number)
+            yield graph
+
+
+def _ranked(results: Iterable[list[Graph]]) -> Iterator[Graph]:
+    """In an n-best list, each graph's id is its sentence's and its rank."""
+    for number, graphs in enumerate(results, 1):
+        for rank, graph in enumerate(graphs, 1):
+            graph.id = f"{graph.id or number}.{rank}"
+            yield graph
 
 
 def _decoded(argument: str) -> str:

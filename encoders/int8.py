@@ -1,0 +1,105 @@
+"""Linear layers in 8-bit integers, run by ONNX Runtime.
+
+Each row of activations has a scale of its own, and integer sums are exact, so a row's result does
+not depend on the rest of its batch.
+"""
+
+import itertools
+from typing import Any
+
+import numpy as np
+import onnxruntime
+import torch
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from graphparse.encoders.quantisation import LARGEST, quantise
+
+_CONTRIB = "com.microsoft"
+_CONTRIB_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+_ZERO = np.uint8(128)
+
+
+class Program:
+    """An ONNX graph from the floats named `INPUT` to one output, built an operator at a time."""
+
+    INPUT = "input"
+
+    def __init__(self) -> None:
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+        self._names = map(str, itertools.count())
+
+    def apply(self, operator: str, *inputs: Any, **attributes: Any) -> Any:
+        """The name of the result, or a list of `num_outputs`. An input is a name or a constant."""
+        outputs = [next(self._names) for _ in range(attributes.get("num_outputs", 1))]
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        domain = _CONTRIB if operator in _CONTRIB_OPERATORS else None
+        self._nodes.append(helper.make_node(operator, names, outputs, domain=domain, **attributes))
+        return outputs if len(outputs) > 1 else outputs[0]
+
+    def product(self, inputs: str, weight: Tensor) -> Any:
+        """`inputs @ weight.T`, in integers."""
+        integers, scales = quantise(weight)
+        matrix, zero = integers.numpy().T, np.zeros((), np.int8)
+        if _signed_sums_saturate():
+            matrix, zero = matrix.view(np.uint8) ^ _ZERO, np.array(_ZERO)
+        step = np.float32(1 / LARGEST)
+        peaks = self.apply("ReduceMax", self.apply("Abs", inputs), np.array([-1]))
+        rows = self.apply("QuantizeLinear", self.apply("Div", inputs, peaks), step, _ZERO)
+        sums = self.apply("MatMulIntegerToFloat", rows, matrix, step, scales.ravel(), _ZERO, zero)
+        return self.apply("Mul", sums, peaks)
+
+    def compile(self) -> "Compiled":
+        """The program whose output is the last result."""
+        names = self.INPUT, self._nodes[-1].output[0]
+        ends = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in names]
+        graph = helper.make_graph(self._nodes, "graphparse", *ends, self._constants)
+        operator_sets = [helper.make_opsetid("", 18), helper.make_opsetid(_CONTRIB, 1)]
+        model = helper.make_model(graph, opset_imports=operator_sets, ir_version=9)
+        return Compiled(model.SerializeToString())
+
+    def _constant(self, value: Any) -> str:
+        self._constants.append(
+            numpy_helper.from_array(np.asarray(value), name := next(self._names))
+        )
+        return name
+
+
+class Compiled:
+    """Runs in the caller's thread without the interpreter's lock, for many callers at once."""
+
+    def __init__(self, model: bytes) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # Its fusions are slower than the parts here, and one of them scales a whole batch at once.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.enable_mem_pattern = False  # It would keep a plan for each shape that it meets.
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+    def __call__(self, inputs: NDArray[np.float32]) -> Tensor:
+        return torch.from_numpy(self._session.run(None, {Program.INPUT: inputs})[0])
+
+
+class Int8Linear(nn.Module):
+    """A linear layer for inference on a CPU."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        program = Program()
+        outputs = program.product(program.INPUT, linear.weight.detach())
+        if linear.bias is not None:
+            program.apply("Add", outputs, linear.bias.detach())
+        self._run = program.compile()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return self._run(inputs.numpy())
+
+
+def _signed_sums_saturate() -> bool:
+    """Without VNNI, x86 adds products with signed bytes in 16 bits. Unsigned ones are exact."""
+    offer = torch.cpu.get_capabilities()
+    has_vnni = offer.get("avx512_vnni") or (offer.get("avx_vnni") and not offer.get("avx512_f"))
+    return not has_vnni

@@ -1,0 +1,45 @@
+"""Which sentences and tokens of an input a parser keeps."""
+
+from collections.abc import Iterable, Iterator
+
+from graphparse.graph import Graph
+from graphparse.sentences import bare_sentence
+from graphparse.tokenization import Tokenizer
+
+
+def split_text(document: str, splitter: Tokenizer) -> Iterator[Graph]:
+    """The sentences of running text, left for each framework to tokenise in its own way."""
+    return map(_without_tokens, splitter.split(document))
+
+
+def sentences_in(
+    graphs: Iterable[Graph], format: str, splitter: Tokenizer, retokenize: bool
+) -> Iterator[Graph]:
+    """The sentences to parse, of what was read in `format`.
+
+    `retokenize` drops their tokens. CoNLL-U holds running text, so it is also split anew.
+    """
+    if format == "text":
+        paragraphs: Iterable[str] = (graph.text for graph in graphs)
+    elif format == "conllu" and retokenize:
+        paragraphs = _paragraphs(graphs)
+    elif retokenize:
+        return (_without_tokens(bare_sentence(graph, "")) for graph in graphs)
+    else:
+        return iter(graphs)
+    return (sentence for paragraph in paragraphs for sentence in split_text(paragraph, splitter))
+
+
+def _without_tokens(sentence: Graph) -> Graph:
+    sentence.tokens, sentence.multiword_tokens = [], []
+    return sentence
+
+
+def _paragraphs(graphs: Iterable[Graph]) -> Iterator[str]:
+    texts: list[str] = []
+    for graph in graphs:
+        if any(key.startswith(("newpar", "newdoc")) for key in graph.metadata):
+            yield " ".join(texts)
+            texts = []
+        texts.append(graph.text)
+    yield " ".join(texts)
