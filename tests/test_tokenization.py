@@ -1,11 +1,12 @@
 import json
+import textwrap
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from graphparse import FormatError, Graph, GraphparseError
-from graphparse.tokenization import Tokenizer
+from graphparse.tokenization import Tokenizer, document_span
 from graphparse.tokenization.learnt import written_tokens
 from graphparse.tokenization.multiword import align
 from graphparse.tokenization.rules import add_multiword_token
@@ -103,6 +104,54 @@ def test_only_a_blank_line_ends_a_sentence_by_itself(newline, french):
         assert [g.text for g in tokenizer.split(document)] == ["Il parle", "il parle du port"]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Opening hours", "Most shops stay open until late in the evening."],
+        ["Introduction", "We left."],
+        ["# why", "nobody knows"],
+        ["Title", "=====", "and text"],
+        ["Bring these:", "- a pen", "- some paper", "Nothing else is needed for the exam."],
+        ["1. open the lid", "2. close it", "3) leave"],
+        ["• tea", "• milk"],
+    ],
+)
+def test_headings_and_list_items_end_with_their_line(lines):
+    assert [graph.text for graph in RULES.split("\n".join(lines))] == lines
+
+
+@given(width=st.integers(12, 100), indent=st.sampled_from(["", "   "]))
+def test_wrapping_changes_no_sentence(width, indent):
+    text = (
+        "Dr. Ada Lee of New York met Bo Ek - a friend - in Room 12. They read The Times, and "
+        "I heard that Monday suits The Hague better than Rome or Paris. It cost 5 dollars."
+    )
+    wrapped = textwrap.indent(textwrap.fill(text, width), indent)
+    assert list(RULES.split(wrapped)) == list(RULES.split(text))
+
+
+@pytest.mark.parametrize("unit", ["word ", "a,", "我", "x", "x\n", "\u200b"])
+def test_text_without_sentence_ends_is_cut(unit, french):
+    document = unit * 12_000
+    for tokenizer in RULES, french:
+        texts = [graph.text for graph in tokenizer.sentences(document)]
+        assert max(map(len, texts)) <= 5000
+        assert max(len(graph.tokens) for graph in RULES.tokenize_many(texts)) <= 200
+        assert "".join("".join(texts).split()) == "".join(document.split())
+
+
+def test_only_a_run_on_is_cut_and_then_at_a_pause():
+    assert len(list(RULES.split("word " * 200))) == 1
+    graphs = RULES.split("word " * 69 + "word, " + "word " * 130)
+    assert [len(graph.tokens) for graph in graphs] == [71, 100, 30]
+
+
+def test_a_learnt_tokeniser_leaves_addresses_and_emoji_to_the_rules():
+    letters = Tokenizer.train([annotated("a|b|.|c|@|(|d|) o|r|g")] * 20)
+    whole = ["http://ab.org/(c)d", "ab@cd.org", "👩\u200d👧", "👍🏽"]
+    assert forms(letters.tokenize("abc " + " ".join(whole))) == ["a", "b", "c", *whole]
+
+
 def test_learns_tokens_and_multiword_tokens(french):
     for notation in (
         "L'|enfant va au=à+le château avec env. 10~000 amis|.",
@@ -168,6 +217,30 @@ def test_sentences_cover_any_document(french, document):
         graphs = list(tokenizer.split(document))
         assert all(graph.tokens for graph in graphs)
         assert "".join("".join(g.text.split()) for g in graphs) == "".join(document.split())
+
+
+LAYOUT = [*" \n\t\ufeff\u2029", "\r\n", "\n\n", "Il dort.", "du port", "- ", "Non"]
+
+
+@given(document=TEXTS | st.lists(st.sampled_from(LAYOUT), max_size=30).map("".join))
+def test_sentences_and_tokens_are_found_in_the_document(french, document):
+    for tokenizer in RULES, french:
+        previous_end = 0
+        for graph in tokenizer.split(document):
+            start, end = document_span(graph)
+            assert previous_end <= start < end
+            assert (document[start], document[end - 1]) == (graph.text[0], graph.text[-1])
+            previous_end = end
+            for first, last, _ in written_tokens(graph):
+                start, end = document_span(graph, first, last)
+                assert (
+                    document[start:end] == graph.text[first:last] or " " in graph.text[first:last]
+                )
+
+
+def test_a_sentence_from_no_document_has_no_place():
+    with pytest.raises(GraphparseError, match="not split from a document"):
+        document_span(RULES.tokenize("Go."))
 
 
 def test_save_and_load(french, tmp_path):

@@ -17,7 +17,7 @@ from graphparse.graph import Graph, Token
 from graphparse.tokenization.classifier import Weights, fit, predict
 from graphparse.tokenization.features import Characters, Flags, Indices
 from graphparse.tokenization.multiword import Rewrites, align, expand, learn_rewrites
-from graphparse.tokenization.rules import Rules, add_multiword_token
+from graphparse.tokenization.rules import Rules, add_multiword_token, settled_spans
 
 
 @dataclass
@@ -65,7 +65,7 @@ class Learnt:
     def tokenize(self, texts: list[str]) -> list[Graph]:
         """A graph with tokens for each text."""
         characters = Characters(texts, self.rules)
-        starts, ends, cuts = self._boundaries(characters)
+        starts, ends, cuts = self._boundaries(texts, characters)
         joined, graphs = characters.joined, []
         pieces: dict[int, list[int]] = {}
         for cut in cuts:
@@ -87,15 +87,23 @@ class Learnt:
     def _single_characters(self) -> set[str]:
         return {key[2:] for key in self.rewrites if len(key) == len("0 à")}
 
-    def _boundaries(self, characters: Characters) -> tuple[list[int], list[int], list[int]]:
+    def _boundaries(
+        self, texts: list[str], characters: Characters
+    ) -> tuple[list[int], list[int], list[int]]:
         """The offsets at which tokens start and end, and at which they are cut into pieces."""
         places, blank, offsets = characters.places, characters.blank, characters.offsets
         by_rule = [characters.ends_by_rule[places], np.zeros(len(places), bool)]
         ending, cutting = predict(list(self.weights[:2]), characters, places, by_rule)
+        settled = np.zeros(len(characters.joined), bool)
+        for text, origin in zip(texts, characters.origins, strict=True):
+            for start, end in settled_spans(text):
+                settled[origin + start : origin + end + 1] = True
+        settled = settled[offsets[places]]
+        ending = np.where(settled, by_rule[0], ending)
         ending = ending & ~characters.combining[places] | characters.barrier[places]
         if not self.spaced_tokens:
             ending |= blank[places]
-        cutting &= ~ending & ~blank[places]
+        cutting &= ~ending & ~blank[places] & ~settled
         starts = offsets[places[np.roll(ending, 1)] - 1]
         return starts.tolist(), offsets[places[ending]].tolist(), offsets[places[cutting]].tolist()
 

@@ -1,8 +1,10 @@
 """Tokens and sentences by rule, in the manner of English UD and the Penn Treebank."""
 
+from collections.abc import Callable, Iterator
+
 import regex
 
-from graphparse.graph import Graph, MultiwordToken, Token
+from graphparse.graph import Graph, MultiwordToken, Span, Token
 
 # These stand before a name or a number, so their period never ends a sentence.
 _LEADING = (
@@ -29,6 +31,14 @@ _OPENER = regex.compile(
 )
 _STOP = regex.compile(r"[\p{Sentence_Terminal}…]+")
 _ITEM = regex.compile(r"\s*+\d{1,3}\.")  # The number of an item in a list.
+_URL = r"""(?i:(?:https?|ftp)://|www\.|mailto:)[^\s\x1c-\x1f<>"“”]*[^\s\x1c-\x1f<>"“”.,;:!?'’)\]]"""
+_EMAIL = r"\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})++"
+# Each with a quick test that rules it out for most texts.
+_SETTLED: list[tuple[Callable[[str], bool], regex.Pattern[str]]] = [
+    (lambda text: ":" in text or "ww." in text, regex.compile(_URL)),
+    (lambda text: "@" in text, regex.compile(_EMAIL)),
+    (lambda text: not text.isascii(), regex.compile(r"[\p{ExtPict}\p{EMod}\p{RI}]++")),
+]
 _CLOSER = regex.compile(r"""[\p{Pe}\p{Pf}"'“]+|</.+>""")
 
 
@@ -39,8 +49,8 @@ def _token_pattern(split_hyphens: bool) -> regex.Pattern[str]:
     alternatives = [
         r"[A-Za-z]++(?=[ ,])",  # Most words, before anything dearer is tried.
         r"</?[A-Za-z][\w:.-]{0,40}/?>",
-        r"""(?i:(?:https?|ftp)://|www\.|mailto:)[^\s\x1c-\x1f<>"“”]*[^\s\x1c-\x1f<>"“”.,;:!?'’)\]]""",
-        r"\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})++",
+        _URL,
+        _EMAIL,
         r"(?:\w[\w-]{0,62}\.){1,4}(?:com|org|net|edu|gov)\b(?:/[\w/-]*)?",
         # A period that ends the sentence is a token of its own.
         rf"(?:(?:{_LEADING}|{_TRAILING}|(?!I)\p{{Lu}})\.|No\.(?= ?\d))(?![.\w]){_NOT_LAST}",
@@ -67,6 +77,13 @@ def add_multiword_token(graph: Graph, form: str, start: int, words: list[str]) -
         graph.multiword_tokens.append(MultiwordToken(form, first, len(graph.tokens) - 1))
 
 
+def settled_spans(text: str) -> Iterator[Span]:
+    """The URLs, e-mail addresses and emoji: a treebank has too few to teach better than rules."""
+    for may_match, pattern in _SETTLED:
+        if may_match(text):
+            yield from (match.span() for match in pattern.finditer(text))
+
+
 class Rules:
     """The tokeniser that needs no training."""
 
@@ -80,10 +97,10 @@ class Rules:
 
     def _graph(self, text: str) -> Graph:
         graph = Graph(text=text)
-        tokens = graph.tokens
-        for match in self._pattern.finditer(text):
-            form = match[0]
-            start, end = match.span()
+        tokens, end = graph.tokens, 0
+        for form in self._pattern.findall(text):  # Quicker than making match objects.
+            start = text.find(form, end)
+            end = start + len(form)
             contracted = "'" in form or "’" in form or form.lower() in _ONE_WORD_CONTRACTIONS
             if contracted and (parts := _CONTRACTION.match(form)):
                 add_multiword_token(graph, form, start, list(filter(None, parts.groups())))
@@ -104,7 +121,8 @@ class Rules:
         stopped, previous_end = False, 0
         for match in self._pattern.finditer(paragraph):
             form, touches = match[0], match.start() == previous_end
-            if not (stopped and touches and _CLOSER.fullmatch(form)):
+            is_plain_word = not stopped and form.isalnum()
+            if not is_plain_word and not (stopped and touches and _CLOSER.fullmatch(form)):
                 # Only the wide stops of Chinese and Japanese need no space after them.
                 apart = not touches or paragraph[previous_end - 1] >= "\u3000"
                 opens = not form[0].islower() and form[0] not in ",;:.!?)]»"

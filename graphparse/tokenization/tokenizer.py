@@ -3,9 +3,10 @@
 import json
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from safetensors import SafetensorError
@@ -15,8 +16,13 @@ from graphparse.atomic import replacing
 from graphparse.errors import FormatError, GraphparseError
 from graphparse.graph import Graph
 from graphparse.tokenization.features import BITS
+from graphparse.tokenization.layout import Block, blocks
 from graphparse.tokenization.learnt import Learnt, written_tokens
+from graphparse.tokenization.origins import OPENS_PARAGRAPH, ORIGIN
 from graphparse.tokenization.rules import Rules
+from graphparse.tokenization.run_ons import cuts
+
+Item = TypeVar("Item")
 
 _SETTINGS, _WEIGHTS = "word_tokenizer.json", "word_tokenizer.safetensors"
 _VERSION = 1  # Weights mean nothing under other features, so a change to those raises it.
@@ -59,19 +65,38 @@ class Tokenizer:
         """`tokenize` for each text, faster than one at a time."""
         if isinstance(texts, str):
             raise GraphparseError("tokenize_many takes a list of texts; for one, call tokenize")
-        return [graph for batch in _batches(texts) for graph in self._model.tokenize(batch)]
+        return [graph for batch in _batches(texts, len) for graph in self._model.tokenize(batch)]
 
     def split(self, document: str) -> Iterator[Graph]:
-        """A graph with tokens for each sentence. A blank line always ends a sentence.
+        """A graph with tokens for each of the document's `sentences`."""
+        for batch in _batches(self.sentences(document), lambda sentence: len(sentence.text)):
+            graphs = self._model.tokenize([sentence.text for sentence in batch])
+            for graph, sentence in zip(graphs, batch, strict=True):
+                graph.extra = sentence.extra
+            yield from graphs
+
+    def sentences(self, document: str) -> Iterator[Graph]:
+        """A graph without tokens for each sentence, which `document_span` can find again.
 
         A line break inside a sentence becomes a space, as formats give a sentence one line.
         """
-        for batch in _batches(_paragraphs(document)):
-            yield from self.tokenize_many(
-                paragraph[start:end].strip()
-                for paragraph, ends in zip(batch, self._model.sentence_ends(batch), strict=True)
-                for start, end in pairwise([0, *ends, len(paragraph)])
-            )
+        for batch in _batches(blocks(document), lambda block: len(block.text)):
+            all_ends = self._model.sentence_ends([block.text for block in batch])
+            for block, ends in zip(batch, all_ends, strict=True):
+                yield from self._sentences_in(block, ends)
+
+    def _sentences_in(self, block: Block, ends: list[int]) -> Iterator[Graph]:
+        bounds = [0]
+        for start, end in pairwise([0, *ends, len(block.text)]):
+            bounds += [start + cut for cut in cuts(block.text[start:end], self._rules)]
+            bounds.append(end)
+        for start, end in pairwise(bounds):
+            if text := block.text[start:end].strip():
+                sentence, first = Graph(text=text), block.text.index(text[0], start)
+                sentence.extra[ORIGIN] = block.origin.part(first, first + len(text))
+                if block.opens_paragraph and start == 0:
+                    sentence.extra[OPENS_PARAGRAPH] = True
+                yield sentence
 
     def save(self, folder: str | Path) -> None:
         """Write the tokeniser into `folder`, beside whatever else is there."""
@@ -107,21 +132,11 @@ class Tokenizer:
         return tokenizer
 
 
-def _paragraphs(document: str) -> Iterator[str]:
-    lines: list[str] = []
-    for line in [*document.removeprefix("\ufeff").replace("\u2029", "\n\n").splitlines(), ""]:
-        if line.strip():
-            lines.append(line.strip())
-        elif lines:
-            yield " ".join(lines)
-            lines = []
-
-
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+def _batches(items: Iterable[Item], length: Callable[[Item], int]) -> Iterator[list[Item]]:
     batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        size += len(text) + 1
+    for item in items:
+        batch.append(item)
+        size += length(item) + 1
         if size >= _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
