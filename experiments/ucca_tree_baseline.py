@@ -33,7 +33,7 @@ def main(folder: Path, arguments: list[str]) -> None:
     overrides = trees | dict(map(parse_override, arguments))
     parser = graphparse.train(experiment, folder / "run", resume=True, **overrides)
 
-    print("| corpus | primary F1 | remote F1 | implicit F1 | primary and remote F1 |")
+    print("| corpus | primary F1 | remote F1 | implicit F1 | all F1 |")
     print("|---|---|---|---|---|")
     for corpus, split in SCORED:
         gold = list(graphparse.read(sentences(corpus, split)))

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from parser_graphs import FORMS
 from tiny_models import HashedWords
+from tree_checks import heads_of, is_tree
 
 import graphparse
 from graphparse import Graph
@@ -25,17 +26,6 @@ def tree(heads, relations=None):
         token.head, token.deprel = head, "root" if head == 0 else next(relations or iter(["obj"]))
         token.properties["upos"] = "NOUN"
     return graph
-
-
-def heads_of(graph):
-    return [token.head for token in graph.tokens]
-
-
-def is_tree(heads):
-    reached = [0]
-    for head in reached:
-        reached += [word for word, other in enumerate(heads, 1) if other == head]
-    return heads.count(0) == 1 and len(reached) == len(heads) + 1
 
 
 @st.composite

@@ -7,7 +7,7 @@ nodes from then on, and in the end only the root is in play, so every graph is c
 from typing import ClassVar
 
 from graphparse.errors import GraphparseError
-from graphparse.graph import Graph
+from graphparse.graph import Edge, Graph, Node
 from graphparse.transition_systems import state as ops
 from graphparse.transition_systems.actions import (
     FINISH,
@@ -76,19 +76,28 @@ class EudSystem(System):
     def lift(self, skeleton: Skeleton, sentence: Graph) -> None:
         forms = [token.form for token in sentence.tokens]
         lift_columns(skeleton.tags, sentence)
-        nodes = [sentence.add_node(tokens=(index,)) for index in range(len(forms))]
-        nodes += [sentence.add_node(after=vertex.anchor) for vertex in skeleton.vertices]
-        built = set()  # Two rules can spell the same label.
+        # Nodes and edges are made directly: `add_node` and `add_edge` would double the time.
+        sentence.nodes = nodes = [
+            Node(sentence, None, (index,), (), {}, None, None, {}, [], [])
+            for index in range(len(forms))
+        ]
+        for vertex in skeleton.vertices:
+            sentence.add_node(after=vertex.anchor)
         for source, target, label, pointer, _, confidence in skeleton.arcs:
-            name = spell(label, forms, pointer) if label.points else label.text
             if source == ROOT:
                 sentence.tops.append(nodes[target - 1])
-            elif (source, target, name) not in built:
-                built.add((source, target, name))
-                sentence.add_edge(
-                    nodes[source - 1], nodes[target - 1], name
-                ).confidence = confidence
-        set_basic_tree(sentence.tokens, skeleton.arcs)
+                continue
+            head, dependent = nodes[source - 1], nodes[target - 1]
+            labels = (spell(label, forms, pointer) if label.points else label.text,)
+            for earlier in dependent.incoming:
+                if earlier.source is head and earlier.labels == labels:
+                    break  # Two rules can spell the same label.
+            else:
+                edge = Edge(head, dependent, labels, {}, {}, confidence)
+                sentence.edges.append(edge)
+                head.outgoing.append(edge)
+                dependent.incoming.append(edge)
+        set_basic_tree(sentence.tokens, skeleton)
 
     def essence(self, graph: Graph) -> Graph:
         graph = graph.copy()

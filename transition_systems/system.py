@@ -1,5 +1,6 @@
 """What a framework supplies in order to be parsed."""
 
+import functools
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -75,7 +76,7 @@ class System(ABC):
     def fill_column(sentence: Graph, name: str, labels: Iterable[Label | None]) -> None:
         """Set a property of each token from a tag's labels. An empty one leaves it out."""
         for token, label in zip(sentence.tokens, labels, strict=False):
-            if label and (value := label.fill((token.form,)) if label.words else label.text):
+            if label and (value := _spelt(label, token.form) if label.words else label.text):
                 token.properties[name] = value
 
     def label_kind(self, label: Label) -> int:
@@ -125,6 +126,11 @@ class System(ABC):
     def features(state: State) -> Features:
         """What the network sees of `state`."""
         return stack_features(state)
+
+
+@functools.lru_cache(maxsize=2**14)
+def _spelt(rule: Label, form: str) -> str:
+    return rule.fill((form,)).strip()  # A rule may cut a form such as "10 000" at its space.
 
 
 BUILT_IN = {

@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
+from graphparse.tokenization.origins import OPENS_PARAGRAPH
 from graphparse.transition_systems import state as ops
 from graphparse.transition_systems.actions import (
     FINISH,
@@ -109,7 +110,9 @@ def lower_columns(graph: Graph) -> Tags:
 
 
 def lift_columns(tags: Tags, sentence: Graph) -> None:
-    """Set the columns of each token from `tags`."""
+    """Set the columns of each token from `tags`, and CoNLL-U's mark for a new paragraph."""
+    if OPENS_PARAGRAPH in sentence.extra:
+        sentence.metadata["newpar"] = ""
     for name, labels in tags.items():
         System.fill_column(sentence, name, labels)
     for token in sentence.tokens:  # A CoNLL-U file without them is not valid.
