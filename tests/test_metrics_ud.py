@@ -1,5 +1,6 @@
 """ELAS, EULAS and LAS."""
 
+import io
 import itertools
 import random
 
@@ -7,8 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scoring_samples import bilexical, reference_scorers
+from udtools import udeval
 
-from graphparse import Graph, GraphparseError, MultiwordToken, evaluate
+from graphparse import Graph, GraphparseError, MultiwordToken, dumps, evaluate
 from graphparse.metrics import Counts
 from graphparse.metrics.ud import PATH_LIMIT, collapse
 
@@ -117,3 +119,38 @@ def test_counts_equal_those_of_udtools_whatever_the_segmentation(text, seed):
     score = evaluate(gold, predicted)
     assert {part: score[part] for part in theirs} == theirs
     assert evaluate(gold, predicted, "eulas").counts == theirs["universal"]
+
+
+def random_tree(tokens, chance):
+    graph = Graph(framework="ud")
+    source = random_sentence(tokens, chance)
+    graph.text, graph.tokens = source.text, source.tokens
+    graph.multiword_tokens = source.multiword_tokens
+    columns = {
+        "lemma": ["a", "b", None],
+        "upos": ["NOUN", "VERB"],
+        "xpos": ["N", None],
+        "feats": ["Case=Nom|Mood=Ind", "Mood=Ind|Case=Nom|Typo=Yes", "Typo=Yes", None],
+    }
+    for index, token in enumerate(graph.tokens):
+        token.head = index and chance.randint(1, index)
+        token.deprel = chance.choice(["obl", "obl:agent", "obj"]) if index else "root"
+        drawn = {name: chance.choice(values) for name, values in columns.items()}
+        token.properties = {name: value for name, value in drawn.items() if value}
+    return graph
+
+
+@settings(max_examples=150)
+@given(st.text("ab", min_size=1, max_size=14), st.integers())
+def test_words_columns_and_trees_are_counted_as_by_udtools(text, seed):
+    chance = random.Random(seed)
+    sides = [
+        [random_tree(tokens, chance) for tokens in cut(cut(text, chance, 0.7), chance, 0.25)]
+        for _ in range(2)
+    ]
+    files = (udeval.load_conllu(io.StringIO(dumps(side, "conllu")), "", {}) for side in sides)
+    theirs, ours = udeval.evaluate(*files), evaluate(*sides)
+    for name in ["Tokens", "Sentences", "Words", "UPOS", "XPOS", "UFeats", "Lemmas", "UAS", "LAS"]:
+        part = {"UAS": "unlabelled", "LAS": "all"}.get(name, name.lower())
+        score = theirs[name]
+        assert ours[part] == Counts(score.gold_total, score.system_total, score.correct), name

@@ -1,5 +1,6 @@
 """Attachment scores for Universal Dependencies: ELAS and EULAS as at IWPT, and basic LAS."""
 
+import functools
 import logging
 from collections import Counter, deque
 from collections.abc import Iterable
@@ -7,12 +8,19 @@ from collections.abc import Iterable
 from graphparse.graph import Graph, Node
 from graphparse.metrics.comparison import HEADLINE, Comparison, Counts, Item
 from graphparse.metrics.pairing import Pair, called, pair_sentences
-from graphparse.metrics.word_alignment import align_words, pair_by_characters
+from graphparse.metrics.word_alignment import align_words, pair_by_characters, segmentation_counts
 
 logger = logging.getLogger(__name__)
 
 PATH_LIMIT = 10_000
 """The most paths through a sentence's empty nodes that are followed. Treebanks need dozens."""
+
+_UNIVERSAL_FEATURES = {
+    *("Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender"),
+    *("Mood", "NumType", "Number", "Person", "Polarity", "Polite", "Poss", "PronType", "Reflex"),
+    *("Tense", "VerbForm", "Voice"),
+}
+"""Those that the CoNLL 2018 shared task scored."""
 
 Arc = tuple[int, int, str]
 """A head, a dependent and a label. Words count from 1, and 0 is the root."""
@@ -52,6 +60,26 @@ def _universal(label: str) -> str:
     return ">".join(step.partition(":")[0] for step in label.split(">"))
 
 
+def _word_counts(gold: Graph, predicted: Graph, aligned: dict[int, int]) -> dict[str, Counts]:
+    """The aligned words, and those of them that agree in each column."""
+    pairs = [
+        (gold.tokens[i].properties, predicted.tokens[j].properties) for j, i in aligned.items()
+    ]
+    correct = {
+        "words": len(pairs),
+        "upos": sum(a.get("upos") == b.get("upos") for a, b in pairs),
+        "xpos": sum(a.get("xpos") == b.get("xpos") for a, b in pairs),
+        "ufeats": sum(_features(a.get("feats")) == _features(b.get("feats")) for a, b in pairs),
+        "lemmas": sum(a.get("lemma") in (None, b.get("lemma")) for a, b in pairs),
+    }
+    return {name: Counts(len(gold.tokens), len(predicted.tokens), n) for name, n in correct.items()}
+
+
+@functools.lru_cache(maxsize=4096)
+def _features(cell: str | None) -> list[str]:
+    return sorted(f for f in (cell or "").split("|") if f.partition("=")[0] in _UNIVERSAL_FEATURES)
+
+
 class Elas(Comparison):
     """Labelled attachment over enhanced graphs, whose tokens and sentences may differ."""
 
@@ -65,7 +93,7 @@ class Elas(Comparison):
     def items(self, gold: Graph, predicted: Graph) -> tuple[list[Item], list[Item]]:
         aligned = align_words(gold, predicted)
         self._forms = [[token.form for token in graph.tokens] for graph in (gold, predicted)]
-        self._words = Counts(len(gold.tokens), len(predicted.tokens), len(aligned))
+        self._words = segmentation_counts(gold, predicted) | _word_counts(gold, predicted, aligned)
         # A predicted word that the gold lacks keeps its own number, negated.
         place = [0] + [aligned.get(i, -i - 2) + 1 for i in range(len(predicted.tokens))]
         return (
@@ -87,7 +115,7 @@ class Elas(Comparison):
             HEADLINE: self.counts_as(lambda item: item),
             "universal": Counts(len(self.gold), len(self.predicted), agreeing),
             "unlabelled": self.counts_as(lambda item: item[:3]),
-            "words": self._words,
+            **self._words,
         }
 
 

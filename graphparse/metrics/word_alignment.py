@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphparse.graph import Graph, MultiwordToken, Token
+from graphparse.metrics.comparison import Counts, overlap
 from graphparse.metrics.pairing import Pair, end_to_end, mismatch, without_spaces
+
+_SENTENCES = "joined_sentences"
 
 
 class _Word(NamedTuple):
@@ -53,10 +56,11 @@ def _joined(sentences: list[Graph]) -> Graph:
     if len(sentences) == 1:
         return sentences[0]
     whole = Graph(text=" ".join(graph.text for graph in sentences), id=sentences[0].id)
+    whole.extra[_SENTENCES] = sum(bool(graph.tokens) for graph in sentences)
     for graph in sentences:
         shift, tops = len(whole.tokens), set(graph.tops)
         whole.tokens += [
-            Token(t.form, 0, 0, head=t.head and t.head + shift, deprel=t.deprel)
+            Token(t.form, 0, 0, t.properties, t.head and t.head + shift, t.deprel)
             for t in graph.tokens
         ]
         whole.multiword_tokens += [
@@ -73,6 +77,16 @@ def _joined(sentences: list[Graph]) -> Graph:
         for edge in graph.edges:
             whole.add_edge(nodes[edge.source], nodes[edge.target], *edge.labels)
     return whole
+
+
+def segmentation_counts(gold: Graph, predicted: Graph) -> dict[str, Counts]:
+    """How the written tokens and the sentences of a pair agree."""
+    sides = gold, predicted
+    tokens = (end_to_end([without_spaces(t.form) for t in _written_tokens(g)]) for g in sides)
+    # A pair holds no sentence end that both sides share, except its last.
+    first, second = (graph.extra.get(_SENTENCES, int(bool(graph.tokens))) for graph in sides)
+    sentences = Counts(first, second, int(first == second == 1))
+    return {"tokens": overlap(*tokens), "sentences": sentences}
 
 
 def align_words(gold: Graph, predicted: Graph) -> dict[int, int]:
