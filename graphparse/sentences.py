@@ -1,17 +1,44 @@
 """The part of an annotated graph that a parser may see."""
 
 import functools
+import re
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, MultiwordToken, Token
+from graphparse.pipelines import from_pipeline
 from graphparse.tokenization import Tokenizer
+from graphparse.tokenization.origins import OPENS_PARAGRAPH, ORIGIN
 
 MAX_TOKENS = 10_000
 _TOKENISATION = ("type", "paragraph", "paragraph_position")  # UCCA's layer 0.
 _SPACING = ("SpaceAfter=", "SpacesAfter=", "SpacesBefore=", "SpacesInToken=")
 # Comments of an AMR release that describe the gold graph, and would be false of another.
 _ABOUT_THE_GRAPH = {"alignments", "annotator", "amr-annotator", "preferred", "node", "edge", "root"}
+_KEPT_EXTRA = ("conllu", ORIGIN, OPENS_PARAGRAPH)  # "conllu" has the comments as they were written.
+_BREAKS = re.compile(r"\s{2,}|[\t-\r\x1c-\x1f\x85\u2028\u2029]")
+_UNWRITABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def as_sentence(item: Any, framework: str, columns: Collection[str] = ()) -> Graph:
+    """A new bare sentence for a string, a list of tokens, a graph, or another library's sentence.
+
+    NULs and lone surrogates, which encoders and formats refuse, become U+FFFD.
+    """
+    if isinstance(item, str):
+        return Graph(text=_writable(item), framework=framework)
+    graph = item if isinstance(item, Graph) else from_pipeline(item, columns)
+    if graph is None:
+        return Graph(_words(item), framework=framework)
+    sentence = bare_sentence(graph, framework, columns)
+    if (text := _writable(sentence.text)) != sentence.text:
+        sentence.text = text
+        for token in sentence.tokens:
+            token.form = _writable(token.form)
+        for multiword in sentence.multiword_tokens:
+            multiword.form = _writable(multiword.form)
+    return sentence
 
 
 def bare_sentence(graph: Graph, framework: str, columns: Collection[str] = ()) -> Graph:
@@ -20,12 +47,13 @@ def bare_sentence(graph: Graph, framework: str, columns: Collection[str] = ()) -
     kept = {*_TOKENISATION, *columns}
     metadata = {key: value for key, value in graph.metadata.items() if key not in _ABOUT_THE_GRAPH}
     sentence = Graph(text=graph.text, framework=framework, id=graph.id, metadata=metadata)
-    sentence.tokens = [Token(t.form, t.start, t.end, _bare(t, kept)) for t in graph.tokens]
+    sentence.tokens = [
+        Token(t.form, t.start, t.end, _bare(t, kept) if t.properties else {}) for t in graph.tokens
+    ]
     sentence.multiword_tokens = [
         MultiwordToken(m.form, m.first, m.last, _bare(m, kept)) for m in graph.multiword_tokens
     ]
-    if "conllu" in graph.extra:  # The comment lines as they were written.
-        sentence.extra["conllu"] = graph.extra["conllu"]
+    sentence.extra = {key: graph.extra[key] for key in _KEPT_EXTRA if key in graph.extra}
     return sentence
 
 
@@ -43,6 +71,20 @@ def check_length(sentence: Graph) -> None:
             f"sentence {sentence.id or repr(sentence.text[:40])} has {len(sentence.tokens):,} "
             f"tokens, and the limit is {MAX_TOKENS:,}; split running text into sentences"
         )
+
+
+def _words(item: Any) -> list[str]:
+    """The tokens, each on one line. One of white space keeps its place as an underscore."""
+    words = list(item) if isinstance(item, Iterable) else [item]
+    if not all(isinstance(word, str) and word for word in words):
+        raise GraphparseError(f"expected a string, non-empty tokens or a Graph, not {item!r:.80}")
+    if (joined := "".join(words)).isprintable() and " " not in joined:
+        return words
+    return [_writable(_BREAKS.sub(" ", word.strip())) or "_" for word in words]
+
+
+def _writable(text: str) -> str:
+    return text if text.isprintable() else _UNWRITABLE.sub("\ufffd", text)
 
 
 def _bare(token: Token | MultiwordToken, kept: set[str]) -> dict[str, str]:
