@@ -14,11 +14,15 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from graphparse.encoders.quantisation import LARGEST, quantise
+from graphparse.encoders.quantisation import quantise
 
 _CONTRIB = "com.microsoft"
 _CONTRIB_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
-_ZERO = np.uint8(128)
+_LAST_AXIS = np.array([-1])
+_TINY = 1e-4
+_MIDDLE, _GELU_ZERO = 128, 16
+"""The byte that stands for 0, in general and after GELU, which goes no lower than -`_GELU_DIP`."""
+_GELU_DIP = 0.17
 
 
 class Program:
@@ -39,17 +43,33 @@ class Program:
         self._nodes.append(helper.make_node(operator, names, outputs, domain=domain, **attributes))
         return outputs if len(outputs) > 1 else outputs[0]
 
-    def product(self, inputs: str, weight: Tensor) -> Any:
-        """`inputs @ weight.T`, in integers."""
+    def product(self, inputs: str, weight: Tensor, spread: Tensor | None = None) -> Any:
+        """`inputs @ weight.T`, in integers. `spread` is the usual size of each column of `inputs`.
+
+        A few columns of a transformer are far larger than the rest, and would use up the range.
+        So the two factors are balanced first, as in SmoothQuant (Xiao et al. 2023).
+        """
+        if spread is not None:
+            balance = ((spread + _TINY) / (weight.square().mean(0).sqrt() + _TINY)).sqrt()
+            inputs, weight = self.apply("Mul", inputs, 1 / balance), weight * balance
+        peaks = self.apply("ReduceMax", self.apply("Abs", inputs), _LAST_AXIS)
+        return self._scaled_product(inputs, weight, peaks, _MIDDLE)
+
+    def product_after_gelu(self, inputs: str, weight: Tensor) -> Any:
+        """`product` for inputs that are hardly ever negative, with nearly twice the resolution."""
+        least = np.float32(_GELU_DIP * (255 - _GELU_ZERO) / _GELU_ZERO)
+        peaks = self.apply("Max", self.apply("ReduceMax", inputs, _LAST_AXIS), least)
+        return self._scaled_product(inputs, weight, peaks, _GELU_ZERO)
+
+    def _scaled_product(self, inputs: str, weight: Tensor, peaks: str, zero: int) -> Any:
         integers, scales = quantise(weight)
-        matrix, zero = integers.numpy().T, np.zeros((), np.int8)
+        matrix, matrix_zero = integers.T.contiguous().numpy(), np.zeros((), np.int8)
         if _signed_sums_saturate():
-            matrix, zero = matrix.view(np.uint8) ^ _ZERO, np.array(_ZERO)
-        step = np.float32(1 / LARGEST)
-        peaks = self.apply("ReduceMax", self.apply("Abs", inputs), np.array([-1]))
-        rows = self.apply("QuantizeLinear", self.apply("Div", inputs, peaks), step, _ZERO)
-        sums = self.apply("MatMulIntegerToFloat", rows, matrix, step, scales.ravel(), _ZERO, zero)
-        return self.apply("Mul", sums, peaks)
+            matrix, matrix_zero = matrix.view(np.uint8) ^ _MIDDLE, np.array(_MIDDLE, np.uint8)
+        step, row_zero = np.float32(1 / (255 - zero)), np.uint8(zero)
+        rows = self.apply("QuantizeLinear", self.apply("Div", inputs, peaks), step, row_zero)
+        factors = rows, matrix, step, scales.ravel(), row_zero, matrix_zero
+        return self.apply("Mul", self.apply("MatMulIntegerToFloat", *factors), peaks)
 
     def compile(self) -> "Compiled":
         """The program whose output is the last result."""
@@ -86,10 +106,10 @@ class Compiled:
 class Int8Linear(nn.Module):
     """A linear layer for inference on a CPU."""
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, spread: Tensor | None) -> None:
         super().__init__()
         program = Program()
-        outputs = program.product(program.INPUT, linear.weight.detach())
+        outputs = program.product(program.INPUT, linear.weight.detach(), spread)
         if linear.bias is not None:
             program.apply("Add", outputs, linear.bias.detach())
         self._run = program.compile()

@@ -2,10 +2,11 @@
 
 import itertools
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import tokenizers
 import torch
 from torch import Tensor
@@ -16,6 +17,7 @@ from graphparse.encoders.subword import VOCABULARY, SubwordEncoder
 from graphparse.transition_systems.state import Integers
 
 _ROBERTAS = {"roberta", "xlm-roberta", "camembert"}
+_PROBED, _COMMON_PIECES = 64, 6000
 _PIECES_A_PASS = 512  # Few enough for the activations to stay in the cache.
 
 
@@ -37,7 +39,18 @@ class Int8Bert(SubwordEncoder):
         first = config["pad_token_id"] + 1 if config["model_type"] in _ROBERTAS else 0
         self._words, self._positions = words.copy(), positions[first:] + kinds[0]
         self._cases = weights["case.weight"].numpy()
-        self._run = _layers(config, weights).compile()
+
+        # The large columns are large for any text, so a rough pass over any pieces finds them.
+        program, states = _layers(config, weights, None)
+        program.apply("Concat", *states, axis=0)
+        self._run = program.compile()
+        opening, closing, _, _, width, _ = self.pieces.vocabulary
+        some = np.linspace(0, min(len(words), _COMMON_PIECES) - 1, min(width, _PROBED), dtype=int)
+        codes = np.array([[*opening, *some, *closing]]) * CASES
+        spreads = self.encode(codes, np.ones_like(codes)).square().mean(1).sqrt()
+        self._run = _layers(config, weights, spreads)[0].compile()
+        self.spread = spreads[-1]
+        """The usual size of each column of the vectors."""
 
     @staticmethod
     def suits(folder: Path) -> bool:
@@ -63,34 +76,41 @@ class Int8Bert(SubwordEncoder):
         return self._run(self._words[ids] + self._cases[cases] + self._positions[: codes.shape[1]])
 
 
-def _layers(config: dict[str, Any], weights: Mapping[str, Tensor]) -> Program:
+def _layers(
+    config: dict[str, Any], weights: Mapping[str, Tensor], spreads: Tensor | None
+) -> tuple[Program, list[str]]:
+    """The program, and its normalised states in order. `spreads` has a row for each of those."""
     program = Program()
     apply = program.apply
+    states: list[str] = []
 
     def parameters(name: str) -> tuple[Tensor, Tensor]:
         return weights[f"model.{name}.weight"], weights[f"model.{name}.bias"]
 
-    def normalise(inputs: str, block: str) -> Any:
-        scale, shift = parameters(f"{block}.LayerNorm")
-        return apply("LayerNormalization", inputs, scale, shift, epsilon=config["layer_norm_eps"])
+    def normalise(inputs: str, block: str) -> None:
+        both = parameters(f"{block}.LayerNorm")
+        states.append(apply("LayerNormalization", inputs, *both, epsilon=config["layer_norm_eps"]))
 
-    def add_to(residual: str, inputs: str, block: str) -> Any:
+    def read_state(weight: Tensor) -> Any:
+        spread = None if spreads is None else spreads[len(states) - 1]
+        return program.product(states[-1], weight, spread)
+
+    def add_to_state(product: Callable[[str, Tensor], str], inputs: str, block: str) -> None:
         weight, bias = parameters(f"{block}.dense")
-        outputs = apply("Add", program.product(inputs, weight), bias)
-        return normalise(apply("Add", outputs, residual), block)
+        normalise(apply("Add", apply("Add", product(inputs, weight), bias), states[-1]), block)
 
-    hidden = normalise(program.INPUT, "embeddings")
+    normalise(program.INPUT, "embeddings")
     for number in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{number}"
         parts = (parameters(f"{layer}.attention.self.{p}") for p in ("query", "key", "value"))
         weight, bias = map(torch.cat, zip(*parts, strict=True))
-        views = apply("Split", program.product(hidden, weight), axis=-1, num_outputs=3)
+        views = apply("Split", read_state(weight), axis=-1, num_outputs=3)
         mixed = apply("MultiHeadAttention", *views, bias, num_heads=config["num_attention_heads"])
-        hidden = add_to(hidden, mixed, f"{layer}.attention.output")
+        add_to_state(program.product, mixed, f"{layer}.attention.output")
         weight, bias = parameters(f"{layer}.intermediate.dense")
-        wide = apply("BiasGelu", program.product(hidden, weight), bias)
-        hidden = add_to(hidden, wide, f"{layer}.output")
-    return program
+        wide = apply("BiasGelu", read_state(weight), bias)
+        add_to_state(program.product_after_gelu, wide, f"{layer}.output")
+    return program, states
 
 
 def _config(folder: Path) -> dict[str, Any]:

@@ -66,3 +66,23 @@ def addresses(
                 place = ((form * 3 + part) * rows + row) * gaps + at
                 links[state * LINKS + form * len(places) + number] = place
     return found
+
+
+@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+def pointer_addresses(
+    sentences: Integers, anchors: Integers, offsets: Integers, lengths: Integers, reach: int
+) -> Integers:
+    """(4, states, longest sentence), for each word that a state can point at: its row, a number for
+    its distance from the left anchor and one for that from the right, and 1 if it is padding."""
+    longest = 0
+    for sentence in sentences:
+        longest = max(longest, lengths[sentence])
+    found = np.empty((4, len(sentences), longest), np.int64)
+    for state, sentence in enumerate(sentences):
+        for word in range(1, longest + 1):
+            found[0, state, word - 1] = offsets[sentence] + min(word, lengths[sentence])
+            for side in range(2):
+                gap = min(max(word - anchors[state, side], -reach), reach)
+                found[1 + side, state, word - 1] = side * (2 * reach + 1) + reach + gap
+            found[3, state, word - 1] = word > lengths[sentence]
+    return found

@@ -79,10 +79,12 @@ class LexicalClassifier(nn.Module):
         """(rows, labels). A training row passes its `gold` label, to be left out of the counts,
         so that rare words look in training as they will look in new text."""
         forms, endings = entries.unbind(1)
-        seen, counts = self.seen[forms].long(), self.counts[forms]  # (rows, remembered)
+        seen, counts = self.seen.index_select(0, forms).long(), self.counts.index_select(0, forms)
         if gold is not None:
             counts = (counts - (seen == gold[:, None]).int()).clamp(min=0)
-        bonus = 2 * self.trust[0] * (counts > 0) + self.trust[1] * counts.log1p()
-        unseen = (counts.sum(1, keepdim=True) == 0).to(self.misfit.dtype)
-        scores: Tensor = self.misfit.index_select(0, endings).add_(self.linear(inputs))
+        if_seen, by_count = self.trust.unbind()
+        is_seen = counts > 0  # (rows, remembered)
+        bonus = (by_count * counts.log1p()).add(if_seen * is_seen, alpha=2)
+        scores: Tensor = self.misfit.index_select(0, endings).add_(self.linear.forward(inputs))
+        unseen = (~is_seen.any(1, keepdim=True)).to(scores.dtype)
         return scores.addcmul_(unseen, self.if_unseen).scatter_add_(1, seen, bonus.to(scores.dtype))

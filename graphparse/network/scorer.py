@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from graphparse.graph import Graph
-from graphparse.network.addresses import GROUPS, LINKS, Columns, addresses
+from graphparse.network.addresses import GROUPS, LINKS, Columns, addresses, pointer_addresses
 from graphparse.network.inventory import Inventory
 from graphparse.network.lexicon import LexicalClassifier, Lexicon
 from graphparse.network.lookahead import REACH, Lookahead
@@ -40,10 +40,6 @@ class Words(NamedTuple):
     entries: Tensor  # (rows, 2), from the lexicon
     offsets: Integers  # (sentences,): word w of sentence s is in row offsets[s] + w
     lengths: Integers  # (sentences,)
-
-    def rows(self, sentences: Integers, words: Integers) -> Integers:
-        """(states, k): the rows of token numbers, which may also be the root or NONE."""
-        return np.where(words > 0, words + self.offsets[sentences, None], words + 1)
 
 
 class Seen(NamedTuple):
@@ -112,15 +108,21 @@ class Scorer(nn.Module):
 
     def tensor(self, array: np.ndarray) -> Tensor:
         """`array` on the network's device."""
-        return torch.as_tensor(array, device=self.no_word_and_root.device)
+        return torch.from_numpy(array).to(self.no_word_and_root.device, non_blocking=True)
 
-    def swap_large_layers(self, faster: Callable[[nn.Linear], nn.Module]) -> None:
-        """Replace the linear layers that take nearly all of the time."""
-        places: list[tuple[nn.Module, str]] = [(self, "slots"), (self, "hidden")]
+    def swap_large_layers(
+        self, faster: Callable[[nn.Linear, Tensor | None], nn.Module], word_spread: Tensor
+    ) -> None:
+        """Replace the linear layers that take nearly all of the time. `faster` is also told the
+        usual size of each input, which for a word's vector is `word_spread`."""
+        self.hidden = faster(self.hidden, None)  # type: ignore[assignment]
+        places: list[tuple[nn.Module, str]] = [(self, "slots")]
         places += [(m, "linear") for m in self.modules() if isinstance(m, LexicalClassifier)]
         places += [(self.lookahead, "ends")] if self.lookahead else []
         for parent, name in places:
-            setattr(parent, name, faster(getattr(parent, name)))
+            layer = getattr(parent, name)
+            before = torch.ones(layer.in_features - len(word_spread))
+            setattr(parent, name, faster(layer, torch.cat([before, word_spread])))
 
     def chooses_like(self, other: "Scorer") -> bool:
         """Whether the two read the same columns, and their scores stand for the same choices."""
@@ -174,9 +176,10 @@ class Scorer(nn.Module):
         """(states, choices): the score of each label in `choices[action]`."""
         classifier, (words, sentences, anchors, hidden) = self.labels[str(action)], seen
         if isinstance(classifier, LexicalClassifier):
-            rows = self.tensor(words.rows(sentences, anchors)[:, 1])
+            word = anchors[:, 1]  # The root and NONE have the first two rows.
+            rows = self.tensor(word + np.where(word > 0, words.offsets[sentences], 1))
             both = torch.cat([hidden, words.vectors.index_select(0, rows)], 1)
-            return classifier.forward(both, words.entries[rows], gold)
+            return classifier.forward(both, words.entries.index_select(0, rows), gold)
         scores: Tensor = classifier(hidden)
         return scores
 
@@ -184,18 +187,15 @@ class Scorer(nn.Module):
         """(states, longest sentence): the score of each word, by its key and by how far it
         lies from each of the two anchors."""
         words, sentences, anchors, hidden = seen
-        lengths = words.lengths[sentences, None]
-        numbers = np.arange(1, lengths.max() + 1)
-        rows = words.rows(sentences, np.minimum(numbers, lengths))
-        gaps = numbers - anchors[:, :, None]  # (states, 2, words)
-        gaps = gaps.clip(-_POINTER_REACH, _POINTER_REACH) + _POINTER_REACH
-
-        query = self.queries[str(action)](hidden) + self.label_queries(self.tensor(labels))
-        keys = nn.functional.embedding(self.tensor(rows), words.keys)
-        by_key = (keys * query[:, None, :_POINTER_SIZE]).sum(2) * _POINTER_SIZE**-0.5
-        by_gap = query[:, _POINTER_SIZE:].unflatten(1, (2, -1)).gather(2, self.tensor(gaps)).sum(1)
-        scores: Tensor = (by_key + by_gap).masked_fill(self.tensor(numbers > lengths), FORBIDDEN)
-        return scores
+        found = pointer_addresses(sentences, anchors, words.offsets, words.lengths, _POINTER_REACH)
+        rows, left, right, padding = self.tensor(found).unbind()
+        query = self.queries[str(action)].forward(hidden)
+        query = query + torch.embedding(self.label_queries.weight, self.tensor(labels))
+        for_key, for_gap = query.split_with_sizes([_POINTER_SIZE, _QUERY_SIZE - _POINTER_SIZE], 1)
+        by_key = (torch.embedding(words.keys, rows) * for_key.unsqueeze(1)).sum(2)
+        by_gap = for_gap.gather(1, left) + for_gap.gather(1, right)
+        scores: Tensor = by_gap.add(by_key, alpha=_POINTER_SIZE**-0.5)
+        return scores.add(padding, alpha=FORBIDDEN)
 
     def tag_scores(
         self, tag: str, words: Words, gold: Tensor | None = None, rows: slice = _ALL_WORDS

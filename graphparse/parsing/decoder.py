@@ -4,8 +4,10 @@ All the sentences of a batch step together, and a step fetches one array from th
 """
 
 import itertools
+from collections import defaultdict
 from collections.abc import Sequence
 
+import numba
 import numpy as np
 import torch
 from torch import Tensor
@@ -19,7 +21,7 @@ from graphparse.transition_systems.loops import States
 from graphparse.transition_systems.machine import Machine
 from graphparse.transition_systems.ranking import NO_CHOICE, Ranked
 from graphparse.transition_systems.skeleton import Tags
-from graphparse.transition_systems.state import Integers, step_limit
+from graphparse.transition_systems.state import Integers, Records, step_limit
 
 _WORDS_A_TAGGING = 256  # On a CPU, few enough for their scores to stay in the cache.
 
@@ -65,7 +67,9 @@ def decode(
     moves, taken = np.empty((3, size), np.int64), np.empty(2 * width, np.int64)
     for _ in range(24 * step_limit(read[0].lengths.max())):
         owners = active // width if width > 1 else active
-        scores, starts = _score(experts, states, active, owners, features[: len(active)])
+        scores, starts = _score(
+            experts, _pending(states.counts, active), owners, features[: len(active)]
+        )
         loops.rank(states, active, menu, scores, starts, ranked)
         moved = np.empty(size, np.int64)
         count = beam.select(states, active, ranked, taken, moves, moved)
@@ -78,22 +82,28 @@ def decode(
     raise GraphparseError(f"the {machine.system.framework} system allows endless parses")
 
 
+@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+def _pending(counts: Records, active: Integers) -> Integers:
+    """(states, 3): the row, action and label of each state whose move is not yet whole."""
+    found, size = np.empty((len(active), 3), np.int64), 0
+    for row, slot in enumerate(active):
+        if counts[slot].pending_action != NONE:
+            found[size] = row, counts[slot].pending_action, counts[slot].pending_label
+            size += 1
+    return found[:size]
+
+
 def _score(
     experts: list[tuple[Scorer, Words, tuple[Tensor, Tensor]]],
-    states: States,
-    active: Integers,
+    pending: Integers,
     sentences: Integers,
     features: Integers,
 ) -> tuple[np.ndarray, Integers]:
     """The scores of the decisions that the states face, end to end, and where each one's start."""
-    actions = states.counts["pending_action"][active]
-    questions = []  # For states with an action pending: the action, their rows and their labels.
-    for action in set(actions.tolist()) - {NONE}:
-        rows = (actions == action).nonzero()[0]
-        labels = states.counts["pending_label"][active[rows]]
-        for asks in (labels == PENDING, labels != PENDING):
-            if len(own := rows[asks]):
-                questions.append((action, own, labels[asks]))
+    asked: dict[tuple[int, bool], list[tuple[int, int]]] = defaultdict(list)
+    for row, action, label in pending.tolist():
+        asked[action, label == PENDING].append((row, label))
+    questions = [(*kind, *np.array(pairs).T.copy()) for kind, pairs in asked.items()]
 
     answers = []
     for scorer, words, (weight, bias) in experts:
@@ -101,14 +111,14 @@ def _score(
         parts = [torch.addmm(bias, seen.hidden, weight)]
         parts += [
             scorer.label_scores(action, seen.only(rows))
-            if labels[0] == PENDING
+            if wants_label
             else scorer.pointer_scores(action, seen.only(rows), labels)
-            for action, rows, labels in questions
+            for action, wants_label, rows, labels in questions
         ]
         answers.append(torch.cat([part.ravel() for part in parts]) if questions else parts[0])
     end = parts[0].numel()
     starts = np.arange(0, end, parts[0].shape[1])
-    for (_, rows, _), part in zip(questions, parts[1:], strict=True):
+    for (_, _, rows, _), part in zip(questions, parts[1:], strict=True):
         starts[rows] = np.arange(end, end := end + part.numel(), part.shape[1])
     return _to_host(_mean(answers)).ravel(), starts
 

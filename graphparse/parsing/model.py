@@ -109,8 +109,8 @@ class Model(nn.Module):
             for name, saved in description.frameworks.items():
                 scorers[name] = _scorer(name, saved, encoder.size)
                 _fill(scorers[name], _part(weights, f"frameworks.{name}."))
-                if int8:
-                    scorers[name].swap_large_layers(Int8Linear)
+                if isinstance(encoder, Int8Bert):
+                    scorers[name].swap_large_layers(Int8Linear, encoder.spread)
                 own = name if description.format_version > 1 else ""  # Format 1 has one only.
                 tokenizers[name] = Tokenizer.load(folder / TOKENIZER / own)
         except (OSError, EOFError, ValueError, LookupError, RuntimeError, SafetensorError) as error:
