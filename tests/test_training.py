@@ -1,7 +1,6 @@
 """Training, resuming, saving and loading."""
 
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -9,18 +8,13 @@ import pytest
 import torch
 from parser_samples import SAMPLES
 from tiny_models import save_tiny_bert
+from training_runs import CORPUS, QUICK, SAMPLE, as_first_release, log_of, mentions, stopped_at
 
 import graphparse
 from graphparse import GraphparseError
 from graphparse.converters import native_format
-from graphparse.training.experiment import Experiment, read_experiment
-from graphparse.training.learner import Learner
+from graphparse.training.experiment import read_experiment
 from graphparse.training.report import report
-
-ROOT = Path(__file__).parent.parent
-SAMPLE = ROOT / "experiments/sample/tiny.yaml"
-CORPUS = SAMPLE.with_suffix(".conllu")
-QUICK = {"epochs": 3, "score_every": 1, "hidden_size": 32, "precision": "fp32", "device": "cpu"}
 
 
 @pytest.fixture(scope="module")
@@ -41,10 +35,6 @@ def run(tmp_path_factory, settings):
     return folder
 
 
-def log_of(folder):
-    return [json.loads(line) for line in (folder / "metrics.jsonl").read_text().splitlines()]
-
-
 def test_a_run_keeps_its_record_and_its_best_epoch(run):
     scores = json.loads((run / "scores.json").read_text())
     assert scores["dev"]["f1"] == max(epoch["dev"]["f1"] for epoch in log_of(run))
@@ -58,22 +48,15 @@ def test_a_model_folder_stands_alone(tmp_path, settings):
     trained = graphparse.train(SAMPLE, tmp_path / "run", **settings | {"encoder": str(bert)})
     expected = graphparse.dumps(trained.parse_many(graphparse.read(CORPUS)), "conllu")
     shutil.rmtree(bert)
+    assert not mentions(tmp_path / "run", tmp_path)
     loaded = graphparse.load((tmp_path / "run").rename(tmp_path / "moved"))
     assert graphparse.dumps(loaded.parse_many(graphparse.read(CORPUS)), "conllu") == expected
     assert len(graphparse.load(tmp_path / "moved", precision="bf16").parse("We left.").tokens) == 3
 
 
 @pytest.mark.parametrize("fatal_step", [0, 3, 9])
-def test_resuming_gives_the_same_model(run, tmp_path, settings, monkeypatch, fatal_step):
-    learn = Learner.learn
-
-    def dying(self, indices):
-        if self.step == fatal_step:
-            raise KeyboardInterrupt
-        return learn(self, indices)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Learner, "learn", dying)
+def test_resuming_gives_the_same_model(run, tmp_path, settings, fatal_step):
+    with stopped_at(fatal_step):
         graphparse.train(SAMPLE, tmp_path, **settings, checkpoint_minutes=0)
     graphparse.train(SAMPLE, tmp_path, resume=True, **settings)
     assert (tmp_path / "model.safetensors").read_bytes() == (run / "model.safetensors").read_bytes()
@@ -85,6 +68,25 @@ def test_a_run_is_not_overwritten_or_resumed_as_another(run, settings):
         graphparse.train(SAMPLE, run, **settings)
     with pytest.raises(GraphparseError, match="its seed is 1, not 2"):
         graphparse.train(SAMPLE, run, resume=True, **settings, seed=2)
+
+
+def test_a_run_is_not_resumed_on_a_changed_corpus(tmp_path):
+    corpus = Path(shutil.copy(CORPUS, tmp_path))
+    settings = QUICK | {"train": corpus, "encoder": "hashed", "checkpoint_minutes": 0}
+    with stopped_at(1):
+        graphparse.train(SAMPLE, tmp_path / "run", **settings)
+    graphparse.write(list(graphparse.read(CORPUS))[1:], corpus)
+    with pytest.raises(GraphparseError, match="have changed since it began"):
+        graphparse.train(SAMPLE, tmp_path / "run", resume=True, **settings)
+
+
+def test_a_run_of_the_first_release_still_serves(run, tmp_path, settings):
+    old = as_first_release(run, tmp_path / "old")
+    assert read_experiment(old / "config.yaml", {}) == read_experiment(run / "config.yaml", {})
+    assert {row["runs"] for row in report([old, run])} == {2}
+    before = (old / "model.safetensors").stat()
+    assert graphparse.train(SAMPLE, old, resume=True, **settings).frameworks == ["eud"]
+    assert (old / "model.safetensors").stat().st_mtime_ns == before.st_mtime_ns
 
 
 def test_report_pools_seeds_only(run, tmp_path, settings):
@@ -127,14 +129,11 @@ def test_passages_are_cut_into_sentences(tmp_path):
 
 def test_only_declared_columns_are_read(run, tmp_path, settings):
     gold = next(graphparse.read(CORPUS))
-    gold.tokens[0].properties |= {
-        "upos": "SYM",
-        "lemma": "secret",
-        "misc": "Gloss=x|SpacesAfter=\\t",
-    }
+    planted = {"upos": "SYM", "lemma": "secret", "xpos": "secret", "feats": "Secret=Yes"}
+    gold.tokens[0].properties |= planted | {"misc": "Gloss=x|SpacesAfter=\\t"}
     plain = graphparse.load(run).parse(gold).tokens[0].properties
-    assert plain.pop("upos") != "SYM"
-    assert plain == {"misc": "SpacesAfter=\\t"}
+    assert not plain.items() & planted.items()
+    assert plain["misc"] == "SpacesAfter=\\t"
     parser = graphparse.train(SAMPLE, tmp_path, **settings, inputs=["upos"])
     assert parser.parse(gold).tokens[0].properties["upos"] == "SYM"
     with pytest.raises(GraphparseError, match="reads 'upos'"):
@@ -154,39 +153,3 @@ def test_a_damaged_model_is_named(run, tmp_path, name, content, message):
     (copy / name).write_text(content)
     with pytest.raises(GraphparseError, match=message):
         graphparse.load(copy)
-
-
-@pytest.mark.parametrize(
-    ("extra", "message"),
-    [
-        ("epoch: 3", r"x\.yaml:3: unknown key 'epoch'; did you mean 'epochs'\?"),
-        ("Seed: 3", "did you mean 'seed'"),
-        ("epochs: 0", r"x\.yaml:3: epochs: .*greater than or equal to 1"),
-        ("epochs: yes", "expected a number"),
-        ("framework: dm", r"x\.yaml:3: 'framework' is already set on line 1"),
-        ("\tseed: 1", r"x\.yaml:3: not valid YAML"),
-        ("seed: !!python/object/apply:os.getpid []", r"x\.yaml:3: not valid YAML"),
-        ("dev: nowhere.conllu", "no corpus at"),
-    ],
-)
-def test_a_mistake_in_the_yaml_is_placed(tmp_path, extra, message):
-    (tmp_path / "x.yaml").write_text(f"framework: eud\ntrain: {CORPUS}\n{extra}\n")
-    with pytest.raises(GraphparseError, match=message):
-        read_experiment(tmp_path / "x.yaml", {})
-
-
-def test_a_yaml_as_windows_saves_it(tmp_path):
-    text = (
-        f"\ufeffframework: eud\r\n\r\ntrain: {CORPUS}\r\nlearning_rate: 1e-3\r\nprecision: BF16\r\n"
-    )
-    (tmp_path / "x.yaml").write_bytes(text.encode())
-    experiment = read_experiment(tmp_path / "x.yaml", {"system.gazetteer": "train"})
-    assert (experiment.learning_rate, experiment.precision) == (0.001, "bf16")
-    assert experiment.tasks[0].system == {"gazetteer": "train"}
-
-
-def test_every_key_is_documented():
-    rows = re.findall(
-        r"^\| (`.*?) \|", (ROOT / "docs/training.md").read_text("utf-8"), re.MULTILINE
-    )
-    assert set(re.findall(r"\w+", " ".join(rows))) >= set(Experiment.model_fields)

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from graphparse.training.experiment import Experiment, read_experiment
+from graphparse.training.experiment import read_experiment
+from graphparse.training.schema import Experiment
 
 if TYPE_CHECKING:
     from graphparse.parsing import Parser
@@ -22,6 +23,7 @@ def train(
 
     `overrides` replace keys of the YAML. The run is kept in `output`, by default `runs/` and the
     YAML's name, which then loads as a model. `resume` continues a run that was stopped.
+    Under a launcher every process must call this, and each gets the parser.
     """
     return train_with(Path(experiment), overrides, output, resume)
 
@@ -31,8 +33,7 @@ def train_with(
 ) -> "Parser":
     """`train`, for overrides whose names may be those of its own arguments."""
     settings = read_experiment(path, overrides)
-    from graphparse.training.trainer import (
-        run_experiment,
-    )  # A mistyped key does not wait for torch.
+    # Only now, so that a mistyped key does not wait for torch.
+    from graphparse.training.trainer import run_experiment
 
     return run_experiment(settings, Path(output or Path("runs") / path.stem), resume)

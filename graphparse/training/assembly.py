@@ -1,84 +1,134 @@
-"""From an experiment to an untrained model with its examples."""
+"""From an experiment to a model to train, with its examples."""
 
 import logging
+from typing import Any, NamedTuple
 
 import torch
 
+from graphparse.converters import read
 from graphparse.encoders import encoder_class, encoders
-from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 from graphparse.network import Scorer
 from graphparse.parsing import load
 from graphparse.parsing.model import Model
-from graphparse.registry import suggestion
 from graphparse.sentences import tokenize_missing
 from graphparse.tokenization import Tokenizer
+from graphparse.training import fine_tuning
 from graphparse.training.corpus import Exclusions, label_with, read_corpus, train_tokenizer
 from graphparse.training.examples import TrainingSet
-from graphparse.training.experiment import Experiment, Task
 from graphparse.training.learner import Learner
+from graphparse.training.processes import from_main
+from graphparse.training.schema import Experiment, Task
 from graphparse.transition_systems import make_system
 
 logger = logging.getLogger(__name__)
 
 Summary = dict[str, float]
+Corpora = dict[int, list[Graph]]
+"""Graphs by the number of their task."""
 
 
-def build_learner(experiment: Experiment) -> tuple[Learner, dict[str, Summary]]:
+class _Material(NamedTuple):
+    """What the tasks that share a network give it to learn."""
+
+    data: TrainingSet
+    tokenizer: Tokenizer
+    summary: Summary
+
+
+def build_learner(experiment: Experiment, accelerator: Any) -> tuple[Learner, dict[str, Summary]]:
     """The learner, and a summary of each network's examples."""
-    if bool(experiment.teacher) != any(task.unlabelled for task in experiment.tasks):
-        raise GraphparseError("distillation needs both a teacher and unlabelled text")
-    heads = {task.head: task for task in experiment.tasks}
+    start = fine_tuning.load_start(experiment)
+    known = start.scorers if start else {}
+    heads = {task.head: fine_tuning.inherit_settings(task, known) for task in experiment.tasks}
     exclusions = Exclusions(experiment.exclude)
-    data, tokenizers, summaries = {}, {}, {}
+    taught = from_main(accelerator, lambda: _teach(experiment))
+    materials = {}
     for head, task in heads.items():
-        data[head], tokenizers[head], summaries[head] = _examples(task, experiment, exclusions)
-        counts = (f"{key.replace('_', ' ')} {n:,}" for key, n in summaries[head].items())
+        materials[head] = _material(task, experiment, taught, exclusions, start)
+        counts = (f"{key.replace('_', ' ')} {n:,}" for key, n in materials[head].summary.items())
         logger.info("%s: %s", head, ", ".join(counts))
 
     torch.manual_seed(experiment.seed)
-    kind = encoder_class(experiment.encoder)
-    encoder = encoders[kind].create(experiment.encoder)
+    kind = start.encoder_class if start else encoder_class(experiment.encoder)
+    encoder = start.encoder if start else encoders[kind].create(experiment.encoder)
+    size_before = len(encoder.state_dict())
     if experiment.encoder_layers:
         encoder.keep_layers(experiment.encoder_layers)
-    scorers = {}
-    for head, task in heads.items():
-        shape = encoder.size, task.hidden_size, task.dropout
-        scorers[head] = Scorer(data[head].machine, data[head].inventory, *shape)
-        data[head].fill_lexicon(scorers[head])
-    kept = [head for head, task in heads.items() if not task.auxiliary]
-    model = Model(kind, encoder, {h: scorers[h] for h in kept}, {h: tokenizers[h] for h in kept})
-    examples = {head: data[head].examples for head in heads}
-    return Learner(model, scorers, examples, experiment), summaries
+    scorers = {
+        head: _scorer(task, materials[head].data, encoder.size, known, experiment)
+        for head, task in heads.items()
+    }
+    kept = {head: scorers[head] for head, task in heads.items() if not task.auxiliary}
+    tokenizers = {head: materials[head].tokenizer for head in kept}
+    if start:
+        is_frozen = not experiment.encoder_learning_rate
+        kept = _with_untrained(kept, known, is_frozen and len(encoder.state_dict()) == size_before)
+        tokenizers = {head: (start.tokenizers | tokenizers)[head] for head in kept}
+    for scorer in kept.values():
+        scorer.machine.system.settings = fine_tuning.portable_settings(scorer.machine.system)
+
+    examples = {head: material.data.examples for head, material in materials.items()}
+    model = Model(kind, encoder, kept, tokenizers)
+    learner = Learner(model, scorers, examples, experiment, accelerator)
+    return learner, {head: material.summary for head, material in materials.items()}
 
 
-def _examples(
-    like: Task, experiment: Experiment, exclusions: Exclusions
-) -> tuple[TrainingSet, Tokenizer, Summary]:
-    """What the tasks that share a network with `like` give it to learn."""
-    system = make_system(like.framework, like.system)
-    for tag in set(like.tags or ()) - set(system.tags):
-        advice = suggestion(tag, system.tags) if system.tags else "it has none"
-        raise GraphparseError(f"the {like.framework} system has no tag '{tag}'; {advice}")
+def _teach(experiment: Experiment) -> Corpora:
+    if not experiment.teacher:
+        return {}
+    teacher = load(experiment.teacher, device=experiment.device)
+    return {n: label_with(teacher, t) for n, t in enumerate(experiment.tasks) if t.unlabelled}
+
+
+def _material(
+    like: Task, experiment: Experiment, taught: Corpora, exclusions: Exclusions, start: Model | None
+) -> _Material:
     tasks = {n: task for n, task in enumerate(experiment.tasks) if task.head == like.head}
-    corpora: dict[int, list[Graph]] = {}
-    counts: Summary = {"excluded": 0, "model_labelled": 0}
+    old = start.scorers.get(like.framework) if start else None
+    counts: Summary = {"excluded": 0}
 
     def allowed(graphs: list[Graph]) -> list[Graph]:
         kept = [graph for graph in graphs if graph not in exclusions]
         counts["excluded"] += len(graphs) - len(kept)
         return kept
 
-    for number, task in tasks.items():
-        corpora[number] = allowed(read_corpus(task.train, task, task.limit))
-    gold = [graph for corpus in corpora.values() for graph in corpus]
-    tokenizer = train_tokenizer(gold, dict.fromkeys(p for t in tasks.values() for p in t.tokenizer))
-    tokenize_missing(gold, tokenizer)
-    for number, task in tasks.items():
-        if task.unlabelled:
-            teacher = load(experiment.teacher, device=experiment.device)
-            silver = allowed(label_with(teacher, task))
-            corpora[number] += silver
-            counts["model_labelled"] += len(silver)
-    data = TrainingSet(system, corpora, like.inputs, like.lookahead, like.tags)
-    return data, tokenizer, data.summary() | {key: n for key, n in counts.items() if n}
+    gold = {n: allowed(read_corpus(task.train, task, task.limit)) for n, task in tasks.items()}
+    silver = {n: allowed(taught.pop(n)) for n in tasks if n in taught}
+    counts["model_labelled"] = sum(map(len, silver.values()))
+    graphs = [graph for corpus in gold.values() for graph in corpus]
+    if treebanks := dict.fromkeys(path for task in tasks.values() for path in task.tokenizer):
+        tokenizer = train_tokenizer([g for p in treebanks for g in read(p) if g not in exclusions])
+    else:
+        tokenizer = start.tokenizers[like.framework] if start and old else train_tokenizer(graphs)
+    tokenize_missing(graphs, tokenizer)
+    system = make_system(like.framework, like.system)
+    data = TrainingSet(system, gold, like.inputs, like.lookahead, like.tags, silver, old)
+    return _Material(data, tokenizer, data.summary() | {key: n for key, n in counts.items() if n})
+
+
+def _scorer(
+    task: Task, data: TrainingSet, word_size: int, known: dict[str, Scorer], experiment: Experiment
+) -> Scorer:
+    scorer = Scorer(data.machine, data.inventory, word_size, task.hidden_size, task.dropout)
+    old = known.get(task.framework)
+    if old:
+        fine_tuning.inherit_weights(scorer, old)
+    if old and not experiment.learning_rate:  # Counting is learning too.
+        data.machine.system.memory = old.machine.system.memory
+    else:
+        data.fill_lexicon(scorer)
+    return scorer
+
+
+def _with_untrained(
+    trained: dict[str, Scorer], known: dict[str, Scorer], is_same_encoder: bool
+) -> dict[str, Scorer]:
+    """The networks to save, in the old model's order, since the first splits sentences."""
+    dropped = [] if is_same_encoder else [name for name in known if name not in trained]
+    if dropped:
+        logger.warning(
+            "the new model drops %s, which no task trains while the encoder changes",
+            ", ".join(dropped),
+        )
+    return {name: scorer for name, scorer in (known | trained).items() if name not in dropped}

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from graphparse import ucca
@@ -11,7 +11,8 @@ from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
 from graphparse.parsing import Parser
 from graphparse.tokenization import Tokenizer
-from graphparse.training.experiment import Task
+from graphparse.training.schema import Task
+from graphparse.transition_systems import systems
 
 _SHORTEST_EXCLUDED = 8
 """Shorter sentences, such as "Thank you.", recur in any text, so they are not a leak."""
@@ -24,42 +25,53 @@ def read_corpus(paths: list[Path], task: Task, limit: int | None = None) -> list
     graphs = list(itertools.islice(itertools.chain.from_iterable(files), limit))
     if paths and not graphs:
         raise GraphparseError(f"{paths[0]} holds no graphs")
-    split = task.split_passages
-    if split or (split is None and _are_passages(graphs[:20])):
-        return [sentence for passage in graphs for sentence in ucca.split(passage)]
-    return graphs
+    for graph in graphs:  # So that a basic-tree parser, say, is scored as one on enhanced gold.
+        if graph.framework in systems[task.framework].also_reads:
+            graph.framework = task.framework
+    return _sentences(graphs, task.split_passages)
 
 
-def _are_passages(graphs: list[Graph]) -> bool:
-    """Whether these are UCCA graphs of several sentences each. `split` would cut a few of any."""
-    units = [graph for graph in graphs if graph.framework == "ucca"]
-    return sum(len(ucca.split(graph)) for graph in units) > 1.5 * len(units)
+def _sentences(graphs: list[Graph], split: bool | None = None) -> list[Graph]:
+    """`graphs`, cut up if `split` says so or, by default, if they are UCCA passages."""
+    if split is None:  # Judged on average, because `ucca.split` would cut a few of any.
+        units = [graph for graph in graphs[:20] if graph.framework == "ucca"]
+        split = sum(len(ucca.split(graph)) for graph in units) > 1.5 * len(units)
+    return [sentence for graph in graphs for sentence in ucca.split(graph)] if split else graphs
 
 
 def label_with(teacher: Parser, task: Task) -> list[Graph]:
     """The teacher's graphs for the task's unlabelled text. No annotation in it is read."""
-    files = (teacher.parse_file(path, task.framework) for path in task.unlabelled)
+    files = (
+        teacher.parse_file(path, task.framework, encoding=task.encoding) for path in task.unlabelled
+    )
     return list(itertools.chain.from_iterable(files))
 
 
-def train_tokenizer(graphs: list[Graph], treebanks: Iterable[Path]) -> Tokenizer:
-    """The tokeniser learnt from the treebanks, or else from `graphs`, or by rule."""
-    treebank = [graph for path in treebanks for graph in read(path)]
-    treebank = treebank or [graph for graph in graphs if graph.tokens]
-    return Tokenizer.train(treebank) if treebank else Tokenizer()
+def train_tokenizer(graphs: list[Graph]) -> Tokenizer:
+    """The tokeniser learnt from `graphs` or, if they have no tokens, the one that goes by rule."""
+    return Tokenizer.train(graphs) if any(graph.tokens for graph in graphs) else Tokenizer()
 
 
 class Exclusions:
     """Sentences to keep out of training, in any tokenisation, case or punctuation."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
-        texts = (graph.text for path in paths for graph in read(path))
+        texts = (text for path in paths for text in _texts(path))
         self._letters = {
             _letters(text) for text in texts if len(re.findall(r"\w+", text)) >= _SHORTEST_EXCLUDED
         }
 
     def __contains__(self, graph: Graph) -> bool:
         return _letters(graph.text) in self._letters
+
+
+def _texts(path: Path) -> Iterator[str]:
+    """All that may be a sentence of the file. Plain text may be running, or have one a line."""
+    for graph in _sentences(list(read(path))):
+        yield graph.text
+        if graph.framework is None and not graph.tokens:
+            yield from graph.text.splitlines()
+            yield from (sentence.text for sentence in Tokenizer().split(graph.text))
 
 
 def _letters(text: str) -> str:

@@ -1,180 +1,47 @@
-"""An experiment's settings, read from YAML and checked. docs/training.md describes each."""
+"""Reading an experiment from YAML, and tracing each mistake to its line."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import ValidationError
 
 from graphparse.corpora import locate
 from graphparse.errors import FormatError, GraphparseError
+from graphparse.metrics import metrics
 from graphparse.registry import suggestion
+from graphparse.training.schema import COLUMNS, Experiment, Place, SettingError, Task
+from graphparse.transition_systems import make_system, systems
 
-
-def _listed(value: Any) -> Any:
-    return [] if value is None else [value] if isinstance(value, str | Path) else value
-
-
-def _lowered(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
-
-
-def _not_boolean(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("expected a number")
-    return value
-
-
-_Paths = Annotated[list[Path], BeforeValidator(_listed)]
-_Lowered = Annotated[str, BeforeValidator(_lowered)]
-_Count = Annotated[int, BeforeValidator(_not_boolean), Field(ge=1)]
-_Amount = Annotated[float, BeforeValidator(_not_boolean), Field(ge=0, allow_inf_nan=False)]
-_Share = Annotated[_Amount, Field(lt=1)]
-_Column = Annotated[Literal["lemma", "upos", "xpos", "feats"], BeforeValidator(_lowered)]
-_Precision = Annotated[Literal["auto", "fp32", "bf16", "fp16"], BeforeValidator(_lowered)]
-
-MACHINE_KEYS = {"device", "threads", "checkpoint_minutes"}
-"""Keys that say where a run happens and not what it is, so a resumed run may change them."""
 _CORPUS_KEYS = {"train", "dev", "test", "unlabelled", "tokenizer", "exclude"}
 _FOLDER_KEYS = {"encoder", "start_from", "teacher"}
-_NETWORK_KEYS = ("inputs", "tags", "system", "hidden_size", "lookahead", "dropout")
-
-
-class Task(BaseModel, extra="forbid"):
-    """A corpus to learn, and the network above the encoder that learns it."""
-
-    framework: _Lowered
-    name: Annotated[str, Field(pattern=r"^[\w-]*$")] = ""
-    train: Annotated[_Paths, Field(min_length=1)]
-    dev: _Paths = []
-    test: _Paths = []
-    unlabelled: _Paths = []
-    format: str | None = None
-    encoding: str | None = None
-    limit: _Count | None = None
-    split_passages: bool | None = None
-    metric: str | None = None
-    weight: Annotated[_Amount, Field(gt=0, le=1000)] = 1
-    auxiliary: bool = False
-    word_dropout: _Share = 0.0
-
-    tokenizer: _Paths = []
-    inputs: Annotated[list[_Column], BeforeValidator(_listed)] = []
-    tags: Annotated[list[_Lowered], BeforeValidator(_listed)] | None = None
-    system: dict[str, Any] = {}
-    hidden_size: _Count = 256
-    lookahead: bool = False
-    dropout: _Share = 0.2
-
-    @property
-    def head(self) -> str:
-        """The name of its network. Tasks of one framework share one, unless auxiliary."""
-        return f"{self.name} (auxiliary)" if self.auxiliary else self.framework
-
-
-class Experiment(BaseModel, extra="forbid"):
-    """Everything that decides a training run."""
-
-    tasks: Annotated[list[Task], Field(min_length=1)]
-    exclude: _Paths = []
-
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    encoder_layers: _Count | None = None
-    freeze_embeddings: bool = True
-    start_from: str | None = None
-    teacher: str | None = None
-
-    epochs: _Count = 10
-    batch_size: _Count = 800
-    learning_rate: _Amount = 2e-3
-    encoder_learning_rate: _Amount = 3e-4
-    warmup: _Share = 0.06
-    weight_decay: _Amount = 0.01
-    clip: Annotated[_Amount, Field(gt=0)] = 5.0
-    seed: Annotated[int, BeforeValidator(_not_boolean), Field(ge=0, lt=2**32)] = 1
-
-    precision: _Precision = "auto"
-    device: str = "auto"
-    threads: _Count | None = None
-    checkpoint_minutes: _Amount = 5
-    score_every: _Count = 1
-
-    def settings(self) -> dict[str, Any]:
-        """Every key as YAML values, with those of a single task at the top level."""
-        values = self.model_dump(mode="json")
-        return values if len(self.tasks) > 1 else values.pop("tasks")[0] | values
 
 
 def read_experiment(path: Path, overrides: Mapping[str, Any]) -> Experiment:
     """The settings in `path` with `overrides` on top, and the corpora found on disk.
 
-    A task's key at the top level is a default for all tasks, and as an override it replaces the
-    value of each. An override such as `system.gazetteer` reaches inside a mapping.
+    An override of a task's key replaces the value of each task. One such as `system.gazetteer`
+    reaches inside the mapping.
     """
     values, lines = _read_yaml(path)
-    common = {key: values.pop(key) for key in list(values) if key in Task.model_fields}
-    listed = overrides.get("tasks", values.get("tasks", [{}]))
-    if not (isinstance(listed, list) and all(isinstance(task, dict) for task in listed)):
-        raise FormatError("tasks: expected a list of mappings", str(path), lines.get("tasks"))
-    tasks = [common | task for task in listed]
-    for key, value in overrides.items():
-        outer, dot, inner = key.partition(".")
-        for target in tasks if outer in Task.model_fields else [values]:
-            target[outer] = {**(target.get(outer) or {}), inner: value} if dot else value
     overridden = {key.partition(".")[0] for key in overrides}
+    if "tasks" in overridden:
+        lines = {place: line for place, line in lines.items() if place[:1] != ("tasks",)}
     try:
-        experiment = Experiment.model_validate(values | {"tasks": tasks})
-        _name_tasks(experiment.tasks)
-    except ValidationError as error:
-        place, cause = _first_fault(error)
-        key = str(place[-1])
-        if len(tasks) > 1 and len(place) > 1:
-            cause = f"task {int(place[1]) + 1}: {cause}"
-        if key in overridden:
-            raise GraphparseError(cause) from error
-        raise FormatError(cause, str(path), lines.get(place, lines.get(key))) from error
-    except ValueError as error:
-        raise FormatError(str(error), str(path), lines.get("tasks")) from error
-
-    for part in (experiment, *experiment.tasks):
-        for key, value in part:
-            folder = Path() if key in overridden else path.parent
-            if key in _CORPUS_KEYS:
-                setattr(part, key, [_find(name, folder) for name in value])
-            elif key in _FOLDER_KEYS and value and (folder / value).is_dir():
-                setattr(part, key, str((folder / value).resolve()))
-            elif key == "system":
-                setattr(part, key, {name: _beside(item, folder) for name, item in value.items()})
+        experiment = _validate(_override(values, overrides))
+        _find_files(experiment, (), path.parent, overridden)
+        for number, task in enumerate(experiment.tasks):
+            _check_names(task, ("tasks", number))
+            _find_files(task, ("tasks", number), path.parent, overridden)
+    except SettingError as error:
+        place = error.place
+        line = lines.get(place) or lines.get(place[-1:]) or lines.get(place[:2])
+        if place[-1] in overridden or (place[0] in overridden and not line):
+            raise GraphparseError(str(error)) from error
+        raise FormatError(str(error), str(path), line) from error
     return experiment
-
-
-def _first_fault(error: ValidationError) -> tuple[tuple[int | str, ...], str]:
-    """Where the fault is, as `(key,)` or `("tasks", number, key)`, and what it is."""
-    # A mistyped key also leaves the right one missing, and is the more useful to hear of.
-    first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-    place = first["loc"][: 3 if first["loc"][0] == "tasks" else 1]
-    key = str(place[-1])
-    if first["type"] == "extra_forbidden":
-        known = [*Task.model_fields, *(Experiment.model_fields if len(place) == 1 else ())]
-        return place, f"unknown key '{key}'; {suggestion(key, known)}"
-    return place, f"{key}: {first['msg']}"
-
-
-def _name_tasks(tasks: list[Task]) -> None:
-    """Give each task a name of its own, and check that those which share a network agree."""
-    first_of: dict[str, Task] = {}
-    for number, task in enumerate(tasks, 1):
-        is_only = sum(other.framework == task.framework for other in tasks) == 1
-        task.name = task.name or (task.framework if is_only else f"{task.framework}-{number}")
-        if any(task.name == other.name for other in tasks[: number - 1]):
-            raise ValueError(f"two tasks are named '{task.name}'")
-        first = first_of.setdefault(task.head, task)
-        for key in _NETWORK_KEYS:
-            if getattr(task, key) != getattr(first, key):
-                raise ValueError(f"{first.name} and {task.name} share a network, but not {key}")
-    if all(task.auxiliary for task in tasks):
-        raise ValueError("every task is auxiliary, which leaves no model to keep")
 
 
 def parse_override(argument: str) -> tuple[str, Any]:
@@ -188,6 +55,75 @@ def parse_override(argument: str) -> tuple[str, Any]:
     raise GraphparseError(f"expected key=value with a YAML value, not '{argument}'")
 
 
+def _override(values: dict[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    listed = overrides.get("tasks", values.get("tasks", [{}]))
+    if not (isinstance(listed, list) and all(isinstance(task, dict) for task in listed)):
+        raise SettingError(("tasks",), "tasks: expected a list, each item with a task's keys")
+    tasks = [dict(task) for task in listed]
+    for key, value in overrides.items():
+        outer, dot, inner = key.partition(".")
+        for target in tasks if outer in Task.model_fields else [values]:
+            within = target.get(outer, values.get(outer)) or {}
+            if dot and not (outer == "system" and isinstance(within, dict)):
+                raise GraphparseError(f"cannot set '{key}': only system is a mapping of keys")
+            target[outer] = within | {inner: value} if dot else value
+    return values | {"tasks": tasks}
+
+
+def _validate(values: dict[str, Any]) -> Experiment:
+    try:
+        return Experiment.of(values)
+    except ValidationError as error:
+        # A mistyped key also leaves the right one missing, and is the more useful to hear of.
+        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+        place = first["loc"][: 3 if first["loc"][0] == "tasks" else 1]
+        key = str(place[-1])
+        if first["type"] != "extra_forbidden":
+            cause = f"{key}: {first['msg']}"
+        elif key in Experiment.model_fields:
+            cause = f"'{key}' holds for all tasks, so it belongs at the top level"
+        else:
+            known = [*Task.model_fields, *Experiment.model_fields]
+            cause = f"unknown key '{key}'; {suggestion(key, known)}"
+        raise SettingError(place, cause) from error
+
+
+@contextmanager
+def _blaming(*place: int | str) -> Iterator[None]:
+    try:
+        yield
+    except GraphparseError as error:
+        raise SettingError(place, str(error)) from error
+
+
+def _check_names(task: Task, place: Place) -> None:
+    """Fail now on a name that nothing answers to, and not after the first epoch."""
+    with _blaming(*place, "framework"):
+        known = [*systems[task.framework].tags, *COLUMNS]
+    with _blaming(*place, "system"):
+        make_system(task.framework, task.system)
+    if task.metric:
+        with _blaming(*place, "metric"):
+            metrics[task.metric]
+    for tag in task.tags or ():
+        if tag not in known:
+            raise SettingError((*place, "tags"), f"unknown tag '{tag}'; {suggestion(tag, known)}")
+
+
+def _find_files(
+    part: Experiment | Task, place: Place, beside: Path, overridden: Collection[str]
+) -> None:
+    for key, value in part:
+        folder = Path() if key in overridden else beside
+        if key in _CORPUS_KEYS:
+            with _blaming(*place, key):
+                setattr(part, key, [_find(name, folder) for name in value])
+        elif key in _FOLDER_KEYS & part.model_fields_set and value and (folder / value).is_dir():
+            setattr(part, key, str((folder / value).resolve()))
+        elif key == "system":
+            setattr(part, key, {name: _beside(item, folder) for name, item in value.items()})
+
+
 def _find(corpus: Path, folder: Path) -> Path:
     return (folder / corpus if (folder / corpus).exists() else locate(corpus)).resolve()
 
@@ -196,12 +132,12 @@ def _beside(setting: Any, folder: Path) -> Any:
     """A system's setting, with the names of files that lie beside the YAML made absolute."""
     if isinstance(setting, list):
         return [_beside(item, folder) for item in setting]
-    is_file = isinstance(setting, str) and (folder / setting).is_file()
+    is_file = isinstance(setting, str | Path) and (folder / setting).is_file()
     return str((folder / setting).resolve()) if is_file else setting
 
 
-def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[Any, int]]:
-    """The top-level values, and the line of each key and each `("tasks", number, key)`."""
+def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[Place, int]]:
+    """The top-level values, and the line of each key, each task and each task's key."""
     content = path.read_bytes()
     try:
         values, tree = yaml.safe_load(content), yaml.compose(content, yaml.SafeLoader)
@@ -211,22 +147,27 @@ def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[Any, int]]:
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise FormatError(f"not valid YAML in UTF-8: {cause}", str(path)) from error
-    if not (isinstance(values, dict) and tree):
+    if not (isinstance(values, dict) and isinstance(tree, yaml.MappingNode)):
         raise FormatError("expected lines of the form `key: value`", str(path), 1)
-    lines: dict[Any, int] = dict(_key_lines(tree, path))
+
+    mappings: dict[Place, yaml.MappingNode] = {(): tree}
     for key, listed in tree.value:
         if key.value == "tasks" and isinstance(listed, yaml.SequenceNode):
-            for number, task in enumerate(listed.value):
-                own = _key_lines(task, path) if isinstance(task, yaml.MappingNode) else {}
-                lines |= {("tasks", number, name): line for name, line in own.items()}
+            tasks = enumerate(listed.value)
+            mappings |= {("tasks", n): t for n, t in tasks if isinstance(t, yaml.MappingNode)}
+    for mapping in mappings.values():
+        _refuse_repeats(mapping, path)
+    lines = {place: mapping.start_mark.line + 1 for place, mapping in mappings.items()}
+    for place, mapping in mappings.items():
+        yaml.SafeLoader("").flatten_mapping(mapping)  # Merged keys come first, and so give way.
+        lines |= {(*place, key.value): key.start_mark.line + 1 for key, _ in mapping.value}
     return {str(key): value for key, value in values.items()}, lines
 
 
-def _key_lines(mapping: yaml.Node, path: Path) -> dict[str, int]:
+def _refuse_repeats(mapping: yaml.MappingNode, path: Path) -> None:
     lines: dict[str, int] = {}
     for key, _ in mapping.value:
         if key.value in lines:
             cause = f"'{key.value}' is already set on line {lines[key.value]}"
             raise FormatError(cause, str(path), key.start_mark.line + 1)
         lines[key.value] = key.start_mark.line + 1
-    return lines

@@ -4,19 +4,16 @@ from typing import Any
 
 import numpy as np
 import torch
-from accelerate import Accelerator
-from accelerate.state import AcceleratorState
 from torch import Tensor, nn
 
 from graphparse.errors import GraphparseError
 from graphparse.network import Scorer
-from graphparse.parsing.hardware import choose_device, choose_precision, limit_kernel_caches
 from graphparse.parsing.model import Model
 from graphparse.training.examples import Batch, Example
-from graphparse.training.experiment import Experiment
 from graphparse.training.fast_training import speed_up_training
 from graphparse.training.loss import batch_loss
 from graphparse.training.schedule import Lesson, Schedule
+from graphparse.training.schema import Experiment
 
 
 class _Objective(nn.Module):
@@ -37,7 +34,8 @@ class _Objective(nn.Module):
 class Learner:
     """A model with its optimiser and its schedule of batches.
 
-    Each step seeds its own randomness from its number, so none has to be saved.
+    Each step seeds its own randomness from its number, so none has to be saved. Several
+    processes each take a share of every batch, and together make the step that one would.
     """
 
     def __init__(
@@ -46,9 +44,10 @@ class Learner:
         scorers: dict[str, Scorer],
         examples: dict[str, list[Example]],
         experiment: Experiment,
+        accelerator: Any,
     ) -> None:
-        self.model, self.experiment = model, experiment
-        self.accelerator = _accelerator(experiment)
+        self.experiment, self.accelerator = experiment, accelerator
+        self.model = model.to(accelerator.device)
         self.objective = _Objective(model, scorers).to(self.accelerator.device)
         if self.accelerator.device.type == "cpu":
             speed_up_training(self.objective)
@@ -75,24 +74,25 @@ class Learner:
             for decays in (True, False)
         ]
         optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-        self.optimizer = self.accelerator.prepare(optimizer)
+        self._loss_of, self.optimizer = accelerator.prepare(self.objective, optimizer)
 
     def learn(self, lessons: list[Lesson]) -> float:
         """Take one step on a batch of the schedule, and return its summed loss."""
-        experiment = self.experiment
+        experiment, accelerator = self.experiment, self.accelerator
+        rank, processes = accelerator.process_index, accelerator.num_processes
         random = np.random.default_rng([experiment.seed, self.step, 1])
-        torch.manual_seed(int(random.integers(2**63)))
-        examples = {head: [lesson[head] for lesson in lessons] for head in lessons[0]}
+        torch.manual_seed(int(random.integers(2**63)) + rank)
         seeds = random.integers(2**63, size=len(lessons))
-        words = [
-            self._hide_some(example, seed)
-            for own in examples.values()
-            for example, seed in zip(own, seeds, strict=True)
-        ]
-        with self.accelerator.autocast():
-            loss = self.objective(examples, words)
+        # A process that is left without a sentence must still join in, with a gradient of 0.
+        has_share = rank < len(lessons)
+        share = range(rank, len(lessons), processes) if has_share else [0]
+        examples = {head: [lessons[i][head] for i in share] for head in lessons[0]}
+        words = [self._hide_some(lessons[i][head], seeds[i]) for head in examples for i in share]
+        loss = self._loss_of(examples, words) * has_share
         # A constant divisor gives each step the same weight, whatever batch it falls in.
-        self.accelerator.backward(loss / experiment.batch_size)
+        # The factor undoes the averaging of gradients over processes.
+        accelerator.backward(loss * processes / experiment.batch_size)
+        loss = accelerator.reduce(loss.detach(), "sum")
         self.accelerator.clip_grad_norm_(self.objective.parameters(), experiment.clip)
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * self._rate()
@@ -136,21 +136,3 @@ class Learner:
         total = self.experiment.epochs * self.schedule.steps_an_epoch
         warmup = self.experiment.warmup * total
         return min((self.step + 1) / (warmup + 1), (total - self.step) / (total - warmup))
-
-
-def _accelerator(experiment: Experiment) -> Any:
-    limit_kernel_caches()
-    device = choose_device(experiment.device)
-    precision = choose_precision(experiment.precision, device)
-    if device.type == "cpu" and precision == "fp16":
-        raise GraphparseError("training in fp16 needs a GPU; on a CPU use bf16 or fp32")
-    if device.index is not None:
-        torch.accelerator.set_device_index(device.index)
-    # Accelerate keeps the first settings of a process, and a script may train several models.
-    AcceleratorState._reset_state(reset_partial_state=True)
-    accelerator = Accelerator(
-        cpu=device.type == "cpu", mixed_precision="no" if precision == "fp32" else precision
-    )
-    if accelerator.num_processes > 1:
-        raise GraphparseError("training runs in one process; start it without a launcher")
-    return accelerator

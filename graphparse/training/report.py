@@ -10,8 +10,8 @@ from typing import Any
 import yaml
 
 from graphparse.errors import FormatError, GraphparseError
-from graphparse.training.experiment import MACHINE_KEYS
 from graphparse.training.run import Run
+from graphparse.training.schema import Experiment
 
 Row = dict[str, Any]
 
@@ -62,7 +62,7 @@ def _read(run: Run) -> tuple[str, dict[tuple[str, str], float]]:
     if not (run.config.is_file() and run.scores.is_file()):
         raise GraphparseError(f"{run.folder} is not a finished run: it has no {run.scores.name}")
     try:
-        settings = {k: v for k, v in run.settings().items() if k not in {"seed", *MACHINE_KEYS}}
+        settings = Experiment.of(run.settings()).identity() | {"seed": None}
         scores = {}
         for split, score in json.loads(run.scores.read_bytes()).items():
             for part, counts in score["parts"].items():

@@ -10,7 +10,8 @@ import yaml
 
 from graphparse.atomic import remove_drafts, write_text
 from graphparse.errors import GraphparseError
-from graphparse.training.experiment import MACHINE_KEYS, Experiment
+from graphparse.training.experiment import read_experiment
+from graphparse.training.schema import Experiment
 
 _PACKAGES = ("graphparse", "torch", "transformers", "tokenizers", "accelerate", "numpy", "numba")
 
@@ -31,8 +32,10 @@ class Run:
     def check_usable(self, experiment: Experiment, resume: bool) -> None:
         """Refuse to write over anything, or to continue another experiment."""
         if resume and self.config.is_file():
-            old, new = self.settings(), experiment.settings()
-            changed = [key for key in new if key not in MACHINE_KEYS and old.get(key) != new[key]]
+            # Read as overrides, so that a relative path counts from here, as it did then.
+            old = read_experiment(self.config, self.settings()).identity()
+            new = experiment.identity()
+            changed = [key for key in new if old.get(key) != new[key]]
             if changed:
                 key = changed[0]
                 raise GraphparseError(

@@ -7,7 +7,7 @@ import numpy as np
 
 from graphparse.encoders.windows import length_groups
 from graphparse.training.examples import Example
-from graphparse.training.experiment import Experiment
+from graphparse.training.schema import Experiment
 
 Lesson = dict[str, Example]
 """One sentence, with its example for each network that learns it."""

@@ -1,5 +1,6 @@
 """The one trainer: read the corpora, run the epochs, keep the best model and score it."""
 
+import json
 import logging
 import statistics
 import time
@@ -12,62 +13,94 @@ from rich.progress import track
 
 from graphparse.atomic import replacing
 from graphparse.converters import native_format, write
+from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
-from graphparse.metrics import evaluate, metrics
+from graphparse.metrics import evaluate
 from graphparse.parsing import Parser, load
 from graphparse.parsing.hardware import use_threads
 from graphparse.training.assembly import build_learner
 from graphparse.training.corpus import read_corpus
-from graphparse.training.experiment import Experiment, Task
 from graphparse.training.learner import Learner
+from graphparse.training.processes import make_accelerator, only_main_logs
 from graphparse.training.run import Run, write_json
+from graphparse.training.schema import Experiment, Task
 
 logger = logging.getLogger(__name__)
 
 _EXTENSIONS = {"ucca-xml": ".tar.gz", "penman": ".amr"}
 
 HeldOut = list[tuple[Task, list[Graph]]]
+Log = list[dict[str, Any]]
+"""An entry for each finished epoch."""
+Totals = dict[str, float]
+"""Sums over the current epoch."""
 
 
 def run_experiment(experiment: Experiment, folder: Path, resume: bool) -> Parser:
-    """Train into `folder`, score the best model on dev and test, and return it."""
+    """Train into `folder`, score the best model on dev and test, and return it.
+
+    Every process learns. Only the main one writes, logs and scores.
+    """
     run = Run(folder)
     run.check_usable(experiment, resume)
+    is_finished = run.scores.is_file()
+    accelerator = make_accelerator(experiment)
     use_threads(experiment.threads)
-    if run.scores.is_file():
-        logger.info("%s has already finished", folder)
-        return load(folder, device=experiment.device)
-    tasks = [task for task in experiment.tasks if not task.auxiliary]
-    for metric in filter(None, (task.metric for task in tasks)):
-        metrics[metric]  # An unknown name fails now, not after the first epoch.
+    with only_main_logs(accelerator):
+        if is_finished:
+            logger.info("%s has already finished", folder)
+        else:
+            _complete(run, experiment, accelerator)
+    accelerator.wait_for_everyone()
+    return load(folder, device=experiment.device)
+
+
+def _complete(run: Run, experiment: Experiment, accelerator: Any) -> None:
+    tasks = [t for t in experiment.tasks if accelerator.is_main_process and not t.auxiliary]
     held_out = {
         "dev": [(task, read_corpus(task.dev, task)) for task in tasks if task.dev],
         "test": [(task, read_corpus(task.test, task)) for task in tasks if task.test],
     }
-    learner, summaries = build_learner(experiment)
-    run.begin(experiment, summaries if len(summaries) > 1 else summaries.popitem()[1])
-    _train(learner, held_out["dev"], run)
+    learner, summaries = build_learner(experiment, accelerator)
+    data: dict[str, Any] = summaries if len(summaries) > 1 else summaries.popitem()[1]
+    log, totals = _restore(learner, run, data)
+    accelerator.wait_for_everyone()  # All have seen the folder as it was.
+    if accelerator.is_main_process:
+        run.begin(experiment, data)
+    _train(learner, held_out["dev"], run, log, totals)
+    if not accelerator.is_main_process:
+        return
 
-    parser, scores = load(folder, device=experiment.device, precision="fp32"), {}
+    parser, scores = load(run.folder, device=experiment.device, precision="fp32"), {}
     for split, sets in held_out.items():
         for task, gold in sets:
             name = f"{task.name}.{split}" if len(tasks) > 1 else split
             scores[name] = _score(parser, task, gold, name, run)
     write_json(run.scores, scores)
     run.checkpoint.unlink()
-    return load(folder, device=experiment.device)
 
 
-def _train(learner: Learner, dev: HeldOut, run: Run) -> None:
-    """Run the epochs that remain, from the checkpoint if there is one."""
-    experiment, console = learner.experiment, Console(stderr=True)
-    log: list[dict[str, Any]] = []
-    totals = {"loss": 0.0, "words": 0.0, "seconds": 0.0}
-    if run.checkpoint.is_file():
-        state = torch.load(run.checkpoint, map_location="cpu", weights_only=True)
-        learner.load_state_dict(state["learner"])
-        log, totals = state["log"], state["totals"]
-        logger.info("resuming at step %d", learner.step)
+def _restore(learner: Learner, run: Run, data: dict[str, Any]) -> tuple[Log, Totals]:
+    """Take up the checkpoint, if there is one."""
+    if not run.checkpoint.is_file():
+        return [], {"loss": 0.0, "words": 0.0, "seconds": 0.0}
+    state = torch.load(run.checkpoint, map_location="cpu", weights_only=True)
+    fits = state["learner"]["model"].keys() == learner.objective.state_dict().keys()
+    if not fits or json.loads(run.data.read_bytes()) != data:
+        raise GraphparseError(
+            f"cannot resume {run.folder}: its corpora or graphparse have changed since it began; "
+            "start a new run, with start_from to keep its best epoch"
+        )
+    learner.load_state_dict(state["learner"])
+    logger.info("resuming at step %d", learner.step)
+    return state["log"], state["totals"]
+
+
+def _train(learner: Learner, dev: HeldOut, run: Run, log: Log, totals: Totals) -> None:
+    """Run the epochs that remain."""
+    experiment, is_main = learner.experiment, learner.accelerator.is_main_process
+    console = Console(stderr=True)
+    is_quiet = not (is_main and console.is_terminal)
 
     def checkpoint() -> float:
         with replacing(run.checkpoint) as draft:
@@ -80,27 +113,22 @@ def _train(learner: Learner, dev: HeldOut, run: Run) -> None:
         done = learner.step - epoch * learner.schedule.steps_an_epoch
         batches = learner.schedule.batches(epoch)[done:]
         title = f"epoch {epoch + 1}/{experiment.epochs}"
-        for batch in track(
-            batches, title, console=console, transient=True, disable=not console.is_terminal
-        ):
+        for batch in track(batches, title, console=console, transient=True, disable=is_quiet):
             started = time.monotonic()
             totals["loss"] += learner.learn(batch)
             totals["words"] += sum(len(e.words) for lesson in batch for e in lesson.values())
             totals["seconds"] += time.monotonic() - started
-            if time.monotonic() - saved > 60 * experiment.checkpoint_minutes:
+            if is_main and time.monotonic() - saved > 60 * experiment.checkpoint_minutes:
                 saved = checkpoint()
-        log.append(_finish_epoch(learner, dev, run, log, totals))
-        totals = dict.fromkeys(totals, 0.0)
-        run.write_log(log)
-        saved = checkpoint()
+        if is_main:
+            log.append(_finish_epoch(learner, dev, run, log, totals))
+            totals = dict.fromkeys(totals, 0.0)
+            run.write_log(log)
+            saved = checkpoint()
 
 
 def _finish_epoch(
-    learner: Learner,
-    dev: HeldOut,
-    run: Run,
-    log: list[dict[str, Any]],
-    totals: dict[str, float],
+    learner: Learner, dev: HeldOut, run: Run, log: Log, totals: Totals
 ) -> dict[str, Any]:
     """Score on dev if that is due, keep the model if it is the best yet, and describe the epoch."""
     experiment, epoch = learner.experiment, len(log) + 1
