@@ -7,6 +7,7 @@ and keeps only one of a node's edges that share a role.
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn, TextIO
 
@@ -235,13 +236,16 @@ def _names(graph: Graph) -> dict[Node, str]:
     return {node: f"{sorts.get(node, 'e')}{n}" for n, node in enumerate(graph.nodes, 1)}
 
 
+@lru_cache(maxsize=1024)
 def _symbol(text: str) -> str:
     return _SYMBOL_CODE.encode(text) if text else "_"
 
 
 def _line(node: Node, names: dict[Node, str]) -> str:
     line = f" {names[node]}:{_PREDICATE_CODE.encode(node.label or '_')}"
-    if anchors := node.anchors:
+    if len(anchors := node.anchors) == 1:
+        line += f"<{anchors[0][0]}:{anchors[0][1]}>"
+    elif anchors:
         line += f"<{min(anchors)[0]}:{max([end for _, end in anchors])}>"
     else:
         line += node.extra.get("eds_link", "")

@@ -33,7 +33,7 @@ class PercentCode:
         self._escaped = re.compile(unsafe + "|%(?=[0-9A-Fa-f]{2})")
 
     def encode(self, text: str) -> str:
-        if self._unsafe.search(text) or self.decode(text) != text:
+        if self._unsafe.search(text) or ("%" in text and self.decode(text) != text):
             return self._escape(text)
         return text
 

@@ -121,6 +121,11 @@ class _Splitter:
             if _SENTENCE_KEY.search(line):
                 raise self._unclosed()
             raise FormatError("a comment cannot stand inside a graph", self.source.name, number)
+        opened, closed = line.count("(", start), line.count(")", start)
+        if closed < self.depth <= MAX_DEPTH - opened and '"' not in line:  # Most lines.
+            self.depth += opened - closed
+            self.entry.body.append(line[start:])
+            return None
         for match in _BRACKET.finditer(line, start):
             self.depth += (match[0] == "(") - (match[0] == ")")
             if match[0] == '"':

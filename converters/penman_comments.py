@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from difflib import SequenceMatcher
 
 from graphparse.errors import GraphparseError
@@ -122,8 +123,11 @@ def _exact_tokens(text: str, forms: list[str]) -> list[Token]:
 
 def locate(forms: list[str], text: str) -> list[Token]:
     """Tokens for `forms` in `text`, also where some are respelt, as `@-@` is for a hyphen."""
-    places = [index for index, character in enumerate(text) if not character.isspace()]
     letters, spelt = "".join(text.split()), "".join(forms)
+    if letters == spelt:
+        with suppress(GraphparseError):  # A form may have a space inside it in the text.
+            return Graph(forms, text=text).tokens
+    places = [index for index, character in enumerate(text) if not character.isspace()]
     if letters == spelt:
         found = dict(enumerate(places))
     else:

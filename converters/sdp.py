@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TextIO
 
 from graphparse.converters.escapes import PercentCode
@@ -145,8 +146,10 @@ def _graph(block: _Block, version: str, source: Source) -> Graph:
     _check_rows(block, fixed + len(predicates) if annotated else _WORD_COLUMNS, version, file)
     graph = Graph([_CELL.decode(cells[1]) for cells in rows], id=block.id)
     for token, cells in zip(graph.tokens, rows, strict=True):
-        columns = (("lemma", cells[2]), ("xpos", cells[3]))
-        token.properties = {name: _CELL.decode(cell) for name, cell in columns if cell != "_"}
+        if cells[2] != "_":
+            token.properties["lemma"] = _CELL.decode(cells[2])
+        if cells[3] != "_":
+            token.properties["xpos"] = _CELL.decode(cells[3])
     graph.extra["sdp_version"] = version
     if block.rows:
         graph.extra[PLACE] = file, block.rows[0][0]
@@ -207,13 +210,15 @@ def _rows(graph: Graph, with_frames: bool) -> Iterator[str]:
     idle = [i for i in graph.extra.get("sdp_idle_predicates", ()) if i < len(graph.tokens)]
     predicates = sorted({*idle, *(index for index, node in nodes.items() if node.outgoing)})
     column = {index: position for position, index in enumerate(predicates)}
+    blank = ["_"] * len(predicates)
     for index, token in enumerate(graph.tokens):
         lemma, pos, frame = token.properties.get("lemma"), token.properties.get("xpos"), None
-        arguments = ["_"] * len(predicates)
+        arguments = blank.copy()
         if node := nodes.get(index):
             lemma = node.label or lemma
-            pos = str(node.properties.get("pos", "")) or pos
-            frame = str(node.properties.get("frame", ""))
+            if node.properties:
+                pos = str(node.properties.get("pos", "")) or pos
+                frame = str(node.properties.get("frame", ""))
             for edge in node.incoming:
                 position = column[edge.source.tokens[0]]
                 if arguments[position] != "_":
@@ -224,5 +229,6 @@ def _rows(graph: Graph, with_frames: bool) -> Iterator[str]:
         yield "\t".join(cells + [_cell(frame)] * with_frames + arguments)
 
 
+@lru_cache(maxsize=4096)
 def _cell(value: str | None) -> str:
     return _CELL.encode(value) if value else "_"

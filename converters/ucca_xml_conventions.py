@@ -1,7 +1,6 @@
 """What the reader and the writer of UCCA XML agree on."""
 
 import re
-from collections import Counter
 from functools import lru_cache
 
 from graphparse.converters.escapes import PercentCode
@@ -36,12 +35,13 @@ def decode_name(name: str) -> str:
 
 def usual_attributes(graph: Graph) -> list[dict[str, str]]:
     """For each token, the attributes that the format demands, as they are unless it says."""
-    paragraph, sizes, usual = "1", Counter[str](), []
+    paragraph, usual = "1", []
+    sizes: dict[str, int] = {}
     for token in graph.tokens:
-        usual.append({"type": form_type(token.form), "paragraph": paragraph})
-        paragraph = token.properties.get("paragraph", paragraph)
-        sizes[paragraph] += 1
-        usual[-1]["paragraph_position"] = str(sizes[paragraph])
+        previous, paragraph = paragraph, token.properties.get("paragraph", paragraph)
+        size = sizes[paragraph] = sizes.get(paragraph, 0) + 1
+        kind = form_type(token.form)
+        usual.append({"type": kind, "paragraph": previous, "paragraph_position": str(size)})
     return usual
 
 

@@ -1,8 +1,13 @@
-"""Writing UCCA XML."""
+"""Writing UCCA XML.
+
+The lines are put together here, since building a tree of lxml elements takes three times as long as
+that. lxml spells any attribute that needs more than quotes around it.
+"""
 
 import itertools
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, TextIO
 
 from lxml import etree
@@ -18,10 +23,13 @@ from graphparse.converters.ucca_xml_conventions import (
     unit_type,
     usual_attributes,
 )
-from graphparse.converters.ucca_xml_reader import Element
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph, Node, Value
 from graphparse.ucca.units import is_implicit
+
+_SPECIAL = re.compile(r'[&<>"\x00-\x1f\ud800-\udfff\ufffe\uffff]')
+_UNIT_ID = re.compile(r"1\.[1-9][0-9]*")
+_NOTHING: dict[str, Any] = {}
 
 
 def write(graphs: Iterable[Graph], stream: TextIO) -> None:
@@ -37,99 +45,126 @@ def write(graphs: Iterable[Graph], stream: TextIO) -> None:
 def _serialised(graph: Graph, number: int) -> str:
     name = str(number) if graph.id is None else graph.id
     try:
-        return etree.tostring(_passage(graph, name), encoding="unicode", pretty_print=True)
+        return _passage(graph, name)
     except ValueError as error:
         raise GraphparseError(f"sentence {name} cannot be written as XML: {error}") from None
 
 
-def _describe(element: Element, attributes: Mapping[str, Value], extra: Any = None) -> Element:
-    coded = {encode_name(key): VALUE_CODE.encode(str(value)) for key, value in attributes.items()}
-    etree.SubElement(element, "attributes", coded)
-    if extra:
-        etree.SubElement(element, "extra", extra)
-    return element
+@lru_cache(maxsize=256)
+def _spelt(*attributes: tuple[str, str]) -> str:
+    """Such as ` tag="A" slot="1"`."""
+    return etree.tostring(etree.Element("x", dict(attributes)), encoding="unicode")[2:-2]
 
 
-def _passage(graph: Graph, name: str) -> Element:
+@lru_cache(maxsize=1024)
+def _type(kind: str) -> str:
+    return _spelt(("type", kind))
+
+
+@lru_cache(maxsize=4096)
+def _annotation(key: str, value: str) -> str:
+    """The attribute for any key and value, even those that XML forbids."""
+    name = encode_name(key)
+    if "%" in value or _SPECIAL.search(value):
+        return _spelt((name, VALUE_CODE.encode(value)))
+    return f' {name}="{value}"'
+
+
+def _described(indent: str, attributes: Mapping[str, Value], extra: Any = None) -> str:
+    """The lines of `<attributes>` and of any `<extra>`."""
+    coded = "".join([_annotation(k, str(v)) for k, v in attributes.items()]) if attributes else ""
+    line = f"{indent}<attributes{coded}/>\n"
+    return f"{line}{indent}<extra{_spelt(*extra.items())}/>\n" if extra else line
+
+
+def _passage(graph: Graph, name: str) -> str:
     details = graph.extra.get("ucca-xml", {})
     extra = dict(details.get("extra", {}))
-    if graph.text != " ".join(token.form for token in graph.tokens):
+    if graph.text != " ".join([token.form for token in graph.tokens]):
         extra[TEXT] = VALUE_CODE.encode(graph.text)
     present = {key for token in graph.tokens for key in token.properties}
     supplied = [key for key in ("type", "paragraph", "paragraph_position") if key not in present]
     if supplied and graph.tokens:
         extra[SUPPLIED] = " ".join(supplied)
-    passage = etree.Element("root", details.get("root", {"annotationID": "0"}), passageID=name)
-    _describe(passage, graph.metadata, extra)
+    root = _spelt(("passageID", name), *details.get("root", {"annotationID": "0"}).items())
     layers = details.get("layers", {})
-    _write_tokens(graph, _layer(passage, "0", layers), details.get("tokens", {}))
+    lines = [f"<root{root}>\n", _described("  ", graph.metadata, extra)]
+    lines += _layer("0", layers, _tokens(graph, details.get("tokens", {})))
     if graph.nodes:
-        layer, ids = _layer(passage, "1", layers), _unit_ids(graph)
+        ids = _unit_ids(graph)
         categories = any(len(e.labels) > 1 or "categories" in e.extra for e in graph.edges)
-        for node in graph.nodes:
-            _write_unit(node, layer, ids, categories)
-    return passage
+        lines += _layer("1", layers, [_unit(node, ids, categories) for node in graph.nodes])
+    return "".join([*lines, "</root>\n"])
 
 
-def _layer(passage: Element, name: str, layers: dict[str, Any]) -> Element:
+def _layer(name: str, layers: dict[str, Any], nodes: list[str]) -> list[str]:
     own = layers.get(name, {})
-    layer = etree.SubElement(passage, "layer", layerID=name)
-    return _describe(layer, own.get("attributes", {}), own.get("extra"))
+    described = _described("    ", own.get("attributes", {}), own.get("extra"))
+    return [f'  <layer layerID="{name}">\n', described, *nodes, "  </layer>\n"]
 
 
-def _write_tokens(graph: Graph, layer: Element, extras: dict[int, tuple[str, Any]]) -> None:
-    for index, (token, usual) in enumerate(zip(graph.tokens, usual_attributes(graph), strict=True)):
-        attributes = usual | token.properties | {"text": token.form}
+def _node(id: str, kind: str, content: str) -> str:
+    return f'    <node ID="{id}"{_type(kind)}>\n{content}    </node>\n'
+
+
+def _tokens(graph: Graph, extras: dict[int, tuple[str, Any]]) -> list[str]:
+    nodes = []
+    for index, (token, attributes) in enumerate(
+        zip(graph.tokens, usual_attributes(graph), strict=True)
+    ):
+        attributes |= token.properties
+        attributes["text"] = token.form
         kind = attributes.pop("type")
         form, extra = extras.get(index, (None, None))
-        element = etree.SubElement(layer, "node", ID=f"0.{index + 1}", type=kind)
-        _describe(element, attributes, extra if form == token.form else None)
+        content = _described("      ", attributes, extra if form == token.form else None)
+        nodes.append(_node(f"0.{index + 1}", kind, content))
+    return nodes
 
 
 def _unit_ids(graph: Graph) -> dict[Node, str]:
     """The ids that units came with, where the format allows them, and new ones for the rest."""
     owners = dict.fromkeys([ROOT_ID], graph.tops[0] if graph.tops else None)
     for node in graph.nodes:
-        if node is not owners[ROOT_ID] and re.fullmatch(r"1\.[1-9][0-9]*", node.id or ""):
-            owners.setdefault(node.id or "", node)
+        if node.id and node is not owners[ROOT_ID] and _UNIT_ID.fullmatch(node.id):
+            owners.setdefault(node.id, node)
     ids = {node: name for name, node in owners.items() if node is not None}
     free = (name for number in itertools.count(2) if (name := f"1.{number}") not in owners)
     return {node: ids.get(node) or next(free) for node in graph.nodes}
 
 
-def _write_unit(node: Node, layer: Element, ids: dict[Node, str], categories: bool) -> None:
-    kind, implicit = unit_type(node), is_implicit(node)
-    if node.extra.get("type", (None,))[0] == kind:
-        kind = node.extra["type"][1]
-    element = etree.SubElement(layer, "node", ID=ids[node], type=kind)
-    flag: dict[str, Value] = (
-        {"implicit": True} if node.extra.get("implicit", implicit) and not node.tokens else {}
-    )
-    attributes, extra = flag | node.properties, dict(node.extra.get("extra", ()))
+def _unit(node: Node, ids: dict[Node, str], categories: bool) -> str:
+    own, kind = node.extra, unit_type(node)
+    if "type" in own and own["type"][0] == kind:
+        kind = own["type"][1]
+    attributes, extra = node.properties, own.get("extra")
+    if not node.tokens and own.get("implicit", is_implicit(node)):
+        attributes = {"implicit": True, **attributes}
     if attributes.get(REMARKS) and isinstance(attributes[REMARKS], str):
-        extra[REMARKS] = VALUE_CODE.encode(str(attributes.pop(REMARKS)))
-    _describe(element, attributes, extra)
+        attributes = dict(attributes)
+        extra = {**(extra or {}), REMARKS: VALUE_CODE.encode(str(attributes.pop(REMARKS)))}
+    lines = [_described("      ", attributes, extra)]
     for index in node.tokens:
-        attributes, own = node.extra.get("terminals", {}).get(index, ({}, {}))
-        _write_edge(element, f"0.{index + 1}", (TERMINAL,), attributes, own, categories)
+        flags, details = own.get("terminals", _NOTHING).get(index, (_NOTHING, _NOTHING))
+        lines.append(_edge(f"0.{index + 1}", (TERMINAL,), flags, details, categories))
     for edge in node.outgoing:
-        _write_edge(element, ids[edge.target], edge.labels, edge.attributes, edge.extra, categories)
+        lines.append(_edge(ids[edge.target], edge.labels, edge.attributes, edge.extra, categories))
+    return _node(ids[node], kind, "".join(lines))
 
 
-def _write_edge(
-    unit: Element,
+def _edge(
     target: str,
     labels: tuple[str, ...],
     attributes: Mapping[str, Value],
     own: dict[str, Any],
     categories: bool,
-) -> None:
+) -> str:
     if not labels:
         raise ValueError("an edge has no category")
-    kind = own["type"] if own.get("type") in labels else labels[0]
-    element = etree.SubElement(unit, "edge", toID=target, type=kind)
-    _describe(element, attributes, own.get("extra"))
+    kind = own["type"] if own and own.get("type") in labels else labels[0]
+    content = _described("        ", attributes, own.get("extra"))
     if categories or "categories" in own:
         known = {category["tag"]: category for category in own.get("categories", ())}
         for label in labels:
-            etree.SubElement(element, "category", known.get(label, {"tag": label}))
+            spelt = _spelt(*known.get(label, {"tag": label}).items())
+            content += f"        <category{spelt}/>\n"
+    return f'      <edge toID="{target}"{_type(kind)}>\n{content}      </edge>\n'

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -32,6 +33,17 @@ class Token:
     properties: dict[str, str] = field(default_factory=dict)
     head: int | None = None
     deprel: str | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Much faster than what pickle does for slots.
+        return type(self), (
+            self.form,
+            self.start,
+            self.end,
+            self.properties,
+            self.head,
+            self.deprel,
+        )
 
 
 @dataclass(slots=True)
@@ -68,7 +80,7 @@ class Node:
     def anchors(self) -> tuple[Span, ...]:
         """The characters that the node stands for: its `spans`, or else those of its tokens."""
         tokens = self.graph.tokens
-        return self.spans or tuple((tokens[i].start, tokens[i].end) for i in self.tokens)
+        return self.spans or tuple([(tokens[i].start, tokens[i].end) for i in self.tokens])
 
     def children(self, label: str | None = None) -> list[Node]:
         """The targets of the outgoing edges, or of those that carry `label`."""
@@ -162,12 +174,14 @@ class Graph:
     ) -> None:
         if isinstance(tokens, str):
             raise GraphparseError("a Graph takes a list of tokens; pass a sentence as text=")
-        given = list(tokens)
-        forms = [token if isinstance(token, str) else token.form for token in given]
-        self.text = " ".join(forms) if text is None else text
-        self.tokens = [token for token in given if isinstance(token, Token)]
-        if len(self.tokens) < len(given):
-            self.tokens = _locate(forms, self.text)
+        self.text = text or ""
+        self.tokens: list[Token] = []
+        if given := list(tokens):
+            forms = [token if isinstance(token, str) else token.form for token in given]
+            self.text = " ".join(forms) if text is None else text
+            self.tokens = [token for token in given if isinstance(token, Token)]
+            if len(self.tokens) < len(given):
+                self.tokens = _locate(forms, self.text)
         self.framework = framework.lower() if framework else None
         self.id = None if id is None else str(id)
         self.metadata = metadata or {}
@@ -233,7 +247,11 @@ class Graph:
 
     def copy(self) -> Graph:
         """A copy that shares nothing with this graph."""
-        return copy.deepcopy(self)
+        try:
+            copied: Graph = pickle.loads(pickle.dumps(self))  # Far faster than deepcopy.
+        except (pickle.PicklingError, AttributeError, TypeError):  # As for a lambda in `extra`.
+            copied = copy.deepcopy(self)
+        return copied
 
     def to_networkx(self) -> networkx.MultiDiGraph[int]:
         """The graph for networkx, with each node named by its position in `nodes`."""
@@ -282,9 +300,13 @@ class Graph:
         self.nodes = [Node(self, *fields, [], []) for fields in state["nodes"]]  # type: ignore[call-arg]
         self.tops = [self.nodes[index] for index in state["tops"]]
         for source, target, labels, attributes, extra, *confidence in state["edges"]:
-            edge = self.add_edge(self.nodes[source], self.nodes[target], *labels)
-            edge.attributes, edge.extra = attributes, extra
-            edge.confidence = next(iter(confidence), None)  # A pickle of 0.1 has none.
+            # A pickle of 0.1 has no confidence.
+            edge = Edge(
+                self.nodes[source], self.nodes[target], labels, attributes, extra, *confidence
+            )
+            self.edges.append(edge)
+            edge.source.outgoing.append(edge)
+            edge.target.incoming.append(edge)
 
     def __repr__(self) -> str:
         name = " ".join(part for part in (self.framework, self.id) if part)

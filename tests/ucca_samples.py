@@ -5,8 +5,8 @@ import re
 from hypothesis import strategies as st
 
 from graphparse import Graph
+from graphparse.reach import reaches
 from graphparse.ucca import is_primary
-from graphparse.ucca.reach import reaches
 
 
 def typed(graph):

@@ -3,13 +3,13 @@
 from collections import Counter
 
 from graphparse.graph import Graph, Node
+from graphparse.reach import reachable
 from graphparse.transition_systems import amr_labels as labels
 from graphparse.transition_systems.actions import ENTITY
 from graphparse.transition_systems.amr_gazetteer import Gazetteer
 from graphparse.transition_systems.labels import Label
 from graphparse.transition_systems.skeleton import Skeleton, Vertex
 from graphparse.transition_systems.state import ROOT
-from graphparse.ucca.reach import reachable
 
 
 def lift_amr(skeleton: Skeleton, graph: Graph, gazetteer: Gazetteer) -> None:

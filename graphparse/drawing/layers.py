@@ -31,18 +31,23 @@ def arrange(slots: list[Slot]) -> None:
     for sweep in range(_SWEEPS):
         for row in reversed(rows) if sweep % 2 else rows:
             near = ((s.below or s.above) if sweep % 2 else (s.above or s.below) for s in row)
-            wishes = [median(n.x for n in ns or [s]) for s, ns in zip(row, near, strict=True)]
-            _place(row, wishes)
+            _place(row, [_middle(ns or [s]) for s, ns in zip(row, near, strict=True)])
+
+
+def _middle(slots: list[Slot]) -> float:
+    return slots[0].x if len(slots) == 1 else median([slot.x for slot in slots])
 
 
 def _untangled(rows: list[list[Slot]]) -> list[list[Slot]]:
     """The best order seen while sorting each row by where its neighbours are."""
     best, fewest = [row.copy() for row in rows], _crossings(rows)
     for sweep in range(_SWEEPS):
+        if not fewest:
+            break
         for row in reversed(rows) if sweep % 2 else rows:
             # A slot with no neighbour on that side keeps its place.
             near = {s: ns for s in row if (ns := s.below if sweep % 2 else s.above)}
-            moved = iter(sorted(near, key=lambda s: fmean(n.x for n in near[s])))
+            moved = iter(sorted(near, key=lambda s: fmean([n.x for n in near[s]])))
             row[:] = [next(moved) if slot in near else slot for slot in row]
             for position, slot in enumerate(row):
                 slot.x = position

@@ -4,7 +4,7 @@ import math
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from graphparse.drawing.panel import Label, Tone
@@ -35,6 +35,7 @@ def _character_width(char: str) -> float:
     return 1.3 if unicodedata.category(char) == "So" else 1.05
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: float = LABEL_SIZE) -> float:
     """The room that `text` needs."""
     return size * sum(map(_character_width, text))
@@ -42,6 +43,8 @@ def text_width(text: str, size: float = LABEL_SIZE) -> float:
 
 def right_to_left(text: str) -> bool:
     """Whether most letters of `text` are written from the right."""
+    if text.isascii():
+        return False
     classes = [unicodedata.bidirectional(char) for char in text]
     return classes.count("R") + classes.count("AL") > classes.count("L")
 
@@ -155,7 +158,7 @@ class Picture:
 
     @property
     def bounds(self) -> Bounds:
-        parts = [Bounds(*point, *point) for line in self.lines for point in line.points]
+        parts: list[tuple[float, ...]] = [p + p for line in self.lines for p in line.points]
         parts += [box.bounds for box in self.boxes] + [text.bounds for text in self.texts]
         left, top, right, bottom = zip(*parts or [Bounds(0, 0, 0, 0)], strict=True)
         return Bounds(min(left), min(top), max(right), max(bottom))

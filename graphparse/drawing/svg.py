@@ -73,7 +73,7 @@ def _svg(picture: Picture) -> str:
 
 
 def _points(points: list[Point]) -> str:
-    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    return " ".join([f"{x:.1f},{y:.1f}" for x, y in points])
 
 
 def _stroke(tone: Tone, dashed: bool) -> str:

@@ -134,7 +134,7 @@ class _Search:
 
     def _consider(self, chosen: NDArray[np.bool_]) -> None:
         both = chosen[self.ends[0]] & chosen[self.ends[1]]
-        value = int(self.reward @ chosen) + int(np.count_nonzero(both))
+        value = int(self.reward[chosen].sum()) + int(np.count_nonzero(both))
         if value > self.best:
             self.best, self.chosen = value, chosen
 
@@ -148,8 +148,10 @@ class _Search:
 
     def _reply(self, chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """The best move for each node if its neighbours stay; staying wins a tie."""
-        edges = np.bincount(self.ends.ravel(), chosen[self.ends[::-1]].ravel(), chosen.size)
-        return self._assign(self.reward + edges + 0.1 * chosen)
+        profit = self.reward.copy()
+        np.add.at(profit, self.ends[chosen[self.ends[::-1]]], 1.0)
+        profit[chosen] += 0.1
+        return self._assign(profit)
 
     def relax(self) -> None:
         """Improve the bound and the best matching by subgradient steps, until they meet."""

@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 from graphparse.graph import Graph, Node, Token
-from graphparse.ucca.reach import reachable
+from graphparse.reach import reachable
 from graphparse.ucca.units import is_primary
 
 _STOPS = frozenset(".?!。？！؟।")

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from graphparse.graph import Graph
+from graphparse.reach import reaches
 from graphparse.ucca.arc_labels import ROOT, TOP_SPINE, WORD, Primary, RemoteArc, nearest
-from graphparse.ucca.reach import reaches
 from graphparse.ucca.tree import Unit, bare_copy, to_tree
 
 _HEAD_RANK = {category: rank for rank, category in enumerate("PSCHADTEQGNLRF")}

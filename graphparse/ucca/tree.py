@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from graphparse.graph import Graph, Node, Token
-from graphparse.ucca.reach import reaches
+from graphparse.reach import reaches
 from graphparse.ucca.rules import CATEGORIES, LINKAGE
 from graphparse.ucca.units import is_implicit, is_primary
 

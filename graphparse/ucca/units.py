@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from graphparse.errors import GraphparseError
 from graphparse.graph import Edge, Graph, Node, Token
-from graphparse.ucca.reach import reachable
+from graphparse.reach import reachable
 from graphparse.ucca.rules import LINKAGE, MAIN_RELATIONS
 
 
@@ -51,6 +51,8 @@ def token_type(token: Token) -> str:
 
 def form_type(form: str) -> str:
     """The type of a token that has only its characters to go by."""
+    if form.isalnum():
+        return "Word"
     # Quotes are often typed as `` and '', and Unicode files the first under symbols.
     marks = (unicodedata.category(char)[0] == "P" or char == "`" for char in form)
     return "Punctuation" if form and all(marks) else "Word"

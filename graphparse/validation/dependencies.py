@@ -4,7 +4,7 @@ from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 
 from graphparse.graph import Graph, Node
-from graphparse.ucca.reach import reachable
+from graphparse.reach import reachable
 from graphparse.validation.structure import Finding, Findings
 
 

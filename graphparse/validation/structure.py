@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from graphparse.graph import Graph, Node
-from graphparse.ucca.reach import reachable
+from graphparse.reach import reachable
 
 
 class Finding(NamedTuple):

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from graphparse.graph import Edge, Graph, Node
+from graphparse.reach import reachable
 from graphparse.ucca import is_linkage, is_primary, is_punctuation, primary_edge, rules
-from graphparse.ucca.reach import reachable
 from graphparse.validation.structure import Finding, Findings
 
 
