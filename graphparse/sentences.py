@@ -24,7 +24,8 @@ _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 def as_sentence(item: Any, framework: str, columns: Collection[str] = ()) -> Graph:
     """A new bare sentence for a string, a list of tokens, a graph, or another library's sentence.
 
-    NULs and lone surrogates, which encoders and formats refuse, become U+FFFD.
+    NULs and lone surrogates, which encoders and formats refuse, become question marks: UD's
+    validator would refuse U+FFFD.
     """
     if isinstance(item, str):
         return Graph(text=_writable(item), framework=framework)
@@ -84,7 +85,7 @@ def _words(item: Any) -> list[str]:
 
 
 def _writable(text: str) -> str:
-    return text if text.isprintable() else _UNWRITABLE.sub("\ufffd", text)
+    return text if text.isprintable() else _UNWRITABLE.sub("?", text)
 
 
 def _bare(token: Token | MultiwordToken, kept: set[str]) -> dict[str, str]:

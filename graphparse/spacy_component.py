@@ -5,6 +5,7 @@ spaCy imports this module whenever it makes a pipeline, so the model waits until
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import astuple
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,16 +14,17 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
-from graphparse.converters import dumps, loads
-from graphparse.graph import Graph, Node
+import graphparse
+from graphparse.graph import Graph, MultiwordToken, Node
 from graphparse.pipelines import SPACY_COLUMNS
 from graphparse.sentences import as_sentence
 from graphparse.tokenization import document_span
+from graphparse.tokenization.origins import ORIGIN, Origin
 
 if TYPE_CHECKING:
     from graphparse.parsing import Parser
 
-_PACKED = "graphparse.mrp"
+_PACKED = "graphparse.Graph"
 
 
 class GraphComponent:
@@ -59,13 +61,13 @@ class GraphComponent:
             starts.discard(min(starts, default=0))  # Leading white space joins the first.
             for token in doc[1:]:
                 token.is_sent_start = token.idx in starts
-        return doc.sents
+        return list(doc.sents)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "parser"}
 
 
-@Language.factory(
+@Language.factory(  # type: ignore[untyped-decorator]
     "graphparse",
     default_config={"model": None, "frameworks": None, "device": "auto"},
     assigns=["span._.graphs", "doc._.graphs"],
@@ -88,15 +90,31 @@ def node_tokens(sentence: Span, node: Node) -> list[Token]:
 
 # These let `Doc.to_bytes`, `DocBin` and worker processes carry graphs, and unpickle nothing.
 def _pack(value: Any, chain: Callable[[Any], Any] | None = None) -> Any:
-    if isinstance(value, Graph):
-        return {_PACKED: dumps(value, "mrp")}
-    return chain(value) if chain else value
+    if not isinstance(value, Graph):
+        return chain(value) if chain else value
+    state = value.__getstate__()
+    state["tokens"] = [
+        (t.form, t.start, t.end, t.properties, t.head, t.deprel) for t in value.tokens
+    ]
+    state["multiword_tokens"] = list(map(astuple, value.multiword_tokens))
+    return {_PACKED: state}
 
 
 def _unpack(value: dict[Any, Any], chain: Callable[[Any], Any] | None = None) -> Any:
-    if _PACKED in value:
-        return loads(value[_PACKED], "mrp")[0]
-    return chain(value) if chain else value
+    if _PACKED not in value:
+        return chain(value) if chain else value
+    state, graph = value[_PACKED], Graph()
+    state["tokens"] = [graphparse.Token(*fields) for fields in state["tokens"]]
+    state["multiword_tokens"] = [MultiwordToken(*fields) for fields in state["multiword_tokens"]]
+    state["nodes"], state["edges"] = _as_tuples(state["nodes"]), _as_tuples(state["edges"])
+    if ORIGIN in state["extra"]:
+        state["extra"][ORIGIN] = Origin(*state["extra"][ORIGIN])
+    graph.__setstate__(state)
+    return graph
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
 
 
 srsly.msgpack_encoders.register("graphparse", func=_pack)

@@ -91,10 +91,10 @@ def test_spacy_sentences_lose_their_blank_tokens_and_keep_their_places():
 
 
 def test_what_no_format_can_hold_is_replaced():
-    assert as_sentence("a\0\ud800\n", "dm").text == "a\ufffd\ufffd\n"
-    assert forms(as_sentence(Graph(["a\udfff"]), "dm")) == ["a\ufffd"]
+    assert as_sentence("a\0\ud800\n", "dm").text == "a??\n"
+    assert forms(as_sentence(Graph(["a\udfff"]), "dm")) == ["a?"]
     words = ["\n", " a\tb ", "1\xa0000", "\0"]
-    assert forms(as_sentence(words, "dm")) == ["_", "a b", "1\xa0000", "\ufffd"]
+    assert forms(as_sentence(words, "dm")) == ["_", "a b", "1\xa0000", "?"]
 
 
 @pytest.mark.parametrize("item", [None, 3, ["a", ""], [["a"]]])
@@ -140,7 +140,11 @@ def test_graphs_and_the_component_survive_saving(nlp, tmp_path):
     assert doc._.graphs[0]["ucca"].edges
     assert Doc(nlp.vocab).from_bytes(doc.to_bytes())._.graphs == doc._.graphs
     stored = DocBin().from_bytes(DocBin(docs=[doc], store_user_data=True).to_bytes())
-    assert next(stored.get_docs(nlp.vocab))._.graphs == doc._.graphs
+    restored = next(stored.get_docs(nlp.vocab))
+    assert restored._.graphs == doc._.graphs
+    old, new = (each._.graphs[1]["ucca"] for each in (doc, restored))
+    assert document_span(new) == document_span(old)
+    assert [edge.confidence for edge in new.edges] == [edge.confidence for edge in old.edges]
     nlp.to_disk(tmp_path)
     assert spacy.load(tmp_path)(TEXT)._.graphs == doc._.graphs
 

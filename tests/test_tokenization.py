@@ -109,6 +109,7 @@ def test_only_a_blank_line_ends_a_sentence_by_itself(newline, french):
     [
         ["Opening hours", "Most shops stay open until late in the evening."],
         ["Introduction", "We left."],
+        ["Getting started", "Install it before you start."],
         ["# why", "nobody knows"],
         ["Title", "=====", "and text"],
         ["Bring these:", "- a pen", "- some paper", "Nothing else is needed for the exam."],

@@ -55,7 +55,8 @@ def _undo_enhancements(arcs: list[Arc], tokens: list[Token], empty_nodes: int) -
     further down the tree, so the first one found is right. Only a conjunct gets them from above.
     """
     outgoing: list[list[Arc]] = [[] for _ in range(1 + len(tokens) + empty_nodes)]
-    conjuncts, pronouns = {}, []
+    conjuncts: dict[int, Arc] = {}
+    pronouns = []
     for arc in arcs:
         outgoing[arc[0]].append(arc)
         if (text := arc[2].text).startswith("conj"):
@@ -65,7 +66,8 @@ def _undo_enhancements(arcs: list[Arc], tokens: list[Token], empty_nodes: int) -
             pronouns.append(arc)
 
     tree: Tree = {}
-    pending, inherited = outgoing[ROOT], []
+    pending = outgoing[ROOT]
+    inherited: list[Arc] = []
     for queue in (pending, inherited):
         for arc in queue:
             if (target := arc[1]) in tree:

@@ -13,8 +13,9 @@ _UNFINISHED = {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "o
 _UNFINISHED |= {"that", "to", "with"}
 _OPENING = re.compile(r"(?:Th(?:e|is|ese|ere|ey)|It|In|[HW]e|She|You|Our) [a-z]")
 _WIDEST_WRAP = 80
-_FULL = 0.75
-"""The least share of the width that a wrapped line would fill, with the next word added."""
+_FULL, _FULL_AT_TOP = 0.75, 0.9
+"""The least share of the width that a wrapped line would fill, with the next word added. The top
+line, where headings stand, gets less benefit of the doubt."""
 
 
 class Block(NamedTuple):
@@ -56,7 +57,8 @@ def _breaks(lines: list[str]) -> Iterator[int]:
     items = [bool(_ITEM.match(line)) for line in lines]
     is_list = sum(items) > 1  # Wrapping, too, can bring one dash or number to the margin.
     for number, (line, following) in enumerate(pairwise(lines), 1):
-        is_short = len(line) + 1 + len(following.split(maxsplit=1)[0]) < _FULL * width
+        filled = (len(line) + 1 + len(following.split(maxsplit=1)[0])) / width
+        is_short = filled < (_FULL_AT_TOP if number == 1 else _FULL)
         if _ALONE.match(line) or _ALONE.match(following):
             ends = True
         elif items[number]:
