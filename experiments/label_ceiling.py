@@ -12,8 +12,9 @@ from pathlib import Path
 
 import graphparse
 from graphparse.sentences import bare_sentence, tokenize_missing
+from graphparse.training.corpus import read_corpus, train_tokenizer
 from graphparse.training.experiment import read_experiment
-from graphparse.training.trainer import read_corpus, train_tokenizer
+from graphparse.training.schema import Task
 from graphparse.transition_systems import Label, Skeleton, make_system
 
 
@@ -34,11 +35,11 @@ def relabel(skeleton: Skeleton, replace) -> Skeleton:
     return Skeleton(vertices, arcs, tags)
 
 
-def row(path: Path) -> str:
-    experiment = read_experiment(path, {})
-    train, dev = (read_corpus(paths, experiment) for paths in (experiment.train, experiment.dev))
-    tokenize_missing(train + dev, train_tokenizer(train, experiment))
-    system = make_system(experiment.framework)
+def row(name: str, task: Task) -> str:
+    train, dev = read_corpus(task.train, task), read_corpus(task.dev, task)
+    treebank = [graph for path in task.tokenizer for graph in graphparse.read(path)]
+    tokenize_missing(train + dev, train_tokenizer(treebank or train))
+    system = make_system(task.framework)
     system.prepare(train + dev)
     known: dict[object, Counter[Label]] = defaultdict(Counter)
     for graph in train:
@@ -55,7 +56,7 @@ def row(path: Path) -> str:
         same = (other for other in fitting if other.fill(forms, word - 1) == value)
         return next(same, usable[0] if usable else Label(""))
 
-    best = [bare_sentence(graph, experiment.framework) for graph in dev]
+    best = [bare_sentence(graph, task.framework) for graph in dev]
     for gold, sentence in zip(dev, best, strict=True):
         forms = [token.form for token in gold.tokens]
         system.lift(relabel(system.lower(gold), from_train), sentence)
@@ -63,11 +64,13 @@ def row(path: Path) -> str:
     sizes = ", ".join(
         f"{names.get(use, use)} {len(found):,}" for use, found in known.items() if found
     )
-    score = graphparse.evaluate(dev, best)
-    return f"| `{path.stem}` | {sizes} | {score.metric} {100 * score.f1:.2f} |"
+    score = graphparse.evaluate(dev, best, task.metric)
+    return f"| `{name}` | {sizes} | {score.metric} {100 * score.f1:.2f} |"
 
 
 if __name__ == "__main__":
     print("| Experiment | Labels in train | Ceiling on dev |\n|---|---|---|")
-    for argument in sys.argv[1:]:
-        print(row(Path(argument)), flush=True)
+    for path in map(Path, sys.argv[1:]):
+        tasks = read_experiment(path, {}).tasks
+        for task in (task for task in tasks if task.dev):
+            print(row(path.stem + f" {task.name}" * (len(tasks) > 1), task), flush=True)

@@ -14,7 +14,8 @@ SILENT = {"encoder": None, "hidden_size": None}
 
 
 def corpus(framework):
-    return GRAPHS if framework == "eud" else SAMPLES[framework]()
+    """The first sentence is the old model's. In EDS it has every role, so none runs out."""
+    return {"eud": GRAPHS, "eds": SAMPLES["eds"]()[::-1]}.get(framework) or SAMPLES[framework]()
 
 
 def parses(folder, framework):
@@ -62,7 +63,7 @@ def test_without_learning_the_larger_model_parses_as_the_old(old, tmp_path):
     assert new.frameworks == list(SAMPLES)
     for framework, before in graphparse.load(old).model.scorers.items():
         after = new.model.scorers[framework].inventory
-        assert len(after.labels) >= len(before.inventory.labels) + (framework in ("eud", "amr"))
+        assert len(after.labels) > len(before.inventory.labels) or framework in ("ucca", "dm")
         assert len(after.forms) > len(before.inventory.forms)
         assert_same_parses(parses(old, framework), parses(tmp_path / "new", framework))
 

@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -42,6 +43,8 @@ def make_accelerator(experiment: Experiment) -> Any:
             InitProcessGroupKwargs(backend=None, timeout=_PATIENCE),
         ],
     )
+    # Accelerate has no other way yet to keep the lexicons from being sent at every step.
+    warnings.filterwarnings("ignore", "`broadcast_buffers` is deprecated", FutureWarning)
     if accelerator.num_processes > 1 and device.index is not None:
         raise GraphparseError(f"each process takes its own device; set device to {device.type}")
     return accelerator
