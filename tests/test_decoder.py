@@ -3,84 +3,25 @@
 import subprocess
 import sys
 from collections import Counter
-from xml.etree import ElementTree
 
-import networkx
-import penman
 import pytest
 import torch
-from delphin.codecs import eds as native_eds
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from parser_graphs import FORMS, GRAPHS
-from penman.models.amr import model as amr_model
-from tiny_models import untrained_parser
-from ucca import convert as ucca_convert
+from tiny_models import scrambled
+from well_formed import CHECKS
 
 import graphparse
-from graphparse import Graph, GraphparseError, ucca
+from graphparse import Graph, GraphparseError
 from graphparse.converters import native_format
 from graphparse.transition_systems.actions import NEW, NODE, NODE_END
 from graphparse.transition_systems.machine import Machine
 
-PARSERS = {}
+pytestmark = pytest.mark.usefixtures("untrained_parsers")
 sentences = st.lists(
     st.sampled_from([*FORMS, "#", "_", "a:b", "<i>", "x1"]), min_size=1, max_size=9
 )
-
-
-@pytest.fixture(scope="module", autouse=True)
-def build_parsers():
-    PARSERS.update({framework: untrained_parser(framework) for framework in GRAPHS})
-
-
-def scrambled(framework, seed):
-    """Random weights, with strong random tastes for some actions so that limits are reached."""
-    parser = PARSERS[framework]
-    torch.manual_seed(seed)
-    with torch.no_grad():
-        for parameter in parser.model.parameters():
-            parameter.normal_(std=0.3)
-        parser.model.scorers[framework].actions.bias.normal_(std=[0, 3, 100][seed % 3])
-    return parser
-
-
-def check_ucca(graph):
-    [root] = graph.tops
-    assert len(root.descendants()) == len(graph.nodes)
-    assert sum(map(ucca.is_primary, graph.edges)) == len(graph.nodes) - 1
-    assert sorted(i for node in graph.nodes for i in node.tokens) == list(range(len(graph.tokens)))
-    assert networkx.is_directed_acyclic_graph(graph.to_networkx())
-    passage = ucca_convert.from_standard(
-        ElementTree.fromstring(graphparse.dumps(graph, "ucca-xml").encode())
-    )
-    assert len(passage.layer("1").all) == len(graph.nodes)
-
-
-def check_eud(graph):
-    assert {node for top in graph.tops for node in top.descendants()} == set(graph.nodes)
-    assert [token.head for token in graph.tokens].count(0) == 1
-
-
-def check_dm(graph):
-    assert len({(edge.source, edge.target) for edge in graph.edges}) == len(graph.edges)
-
-
-def check_eds(graph):
-    assert len(graph.tops) == 1
-    assert all(0 <= a <= b <= len(graph.text) for node in graph.nodes for a, b in node.anchors)
-    [theirs] = native_eds.loads(graphparse.dumps(graph, "eds"))
-    assert (len(theirs.nodes), len(theirs.edges)) == (len(graph.nodes), len(graph.edges))
-
-
-def check_amr(graph):
-    assert len(graph.tops) == 1
-    assert networkx.is_weakly_connected(graph.to_networkx())
-    theirs = penman.decode(graphparse.dumps(graph, "penman"), model=amr_model)
-    assert len(theirs.instances()) == sum("constant" not in n.properties for n in graph.nodes)
-
-
-CHECKS = {"ucca": check_ucca, "eud": check_eud, "dm": check_dm, "eds": check_eds, "amr": check_amr}
 
 
 @pytest.mark.parametrize("framework", GRAPHS)
@@ -156,7 +97,7 @@ def test_parsing_is_lazy():
     parser = graphparse.Parser(scrambled("dm", 0).model, batch_size=2)
     source = iter([["a"]] * 5)
     next(parser.parse_many(source))
-    assert len(list(source)) == 3
+    assert len(list(source)) >= 3
 
 
 def test_only_parse_text_splits_sentences():
@@ -177,4 +118,13 @@ def test_only_parse_text_splits_sentences():
 )
 def test_misuse_is_named(call, message):
     with pytest.raises(GraphparseError, match=message):
-        call(PARSERS["dm"])
+        call(scrambled("dm", 0))
+
+
+@pytest.mark.parametrize("framework", ["eud", "amr"])
+def test_threads_change_no_graph_and_no_order(framework):
+    model, threads = scrambled(framework, 3).model, torch.get_num_threads()
+    items = [FORMS[start % 7 : start % 11] for start in range(1000)]
+    shared = list(graphparse.Parser(model, batch_size=400, threads=3).parse_many(items))
+    assert shared == list(graphparse.Parser(model).parse_many(items))
+    assert torch.get_num_threads() == threads

@@ -84,3 +84,9 @@ def test_each_architecture_reloads_and_speeds_up_to_the_same_vectors(encoder, ki
     with torch.inference_mode():
         alone = torch.cat([original([words]) for words in sentences])
         assert torch.allclose(loaded(sentences), alone, atol=1e-3)
+
+
+def test_tokenisations_that_differ_only_at_punctuation_share_a_pass(encoder):
+    sentences = [["Anglo-Saxon", "it’s"], ["Anglo", "-", "Saxon", "it", "'s"]]
+    assert len(encoder.pieces.lay_out(sentences).windows) == 1
+    assert torch.allclose(encoder(sentences), torch.cat([encoder([s]) for s in sentences]))

@@ -1,5 +1,7 @@
 """Small encoders and models that need no download."""
 
+import copy
+import functools
 import zlib
 
 import torch
@@ -48,6 +50,22 @@ def untrained_parser(framework):
     return Parser(
         Model("hashed", HashedWords(), {framework: scorer}, {framework: Tokenizer()}).eval()
     )
+
+
+_kept_parser = functools.cache(untrained_parser)
+
+
+def scrambled(framework, seed, fresh=False):
+    """Random weights, with strong random tastes for some actions so that limits are reached."""
+    parser = _kept_parser(framework)
+    if fresh:
+        parser = Parser(copy.deepcopy(parser.model))
+    torch.manual_seed(seed)
+    with torch.no_grad():
+        for parameter in parser.model.parameters():
+            parameter.normal_(std=0.3)
+        parser.model.scorers[framework].actions.bias.normal_(std=[0, 3, 100][seed % 3])
+    return parser
 
 
 def save_tiny_bert(folder, positions=24):

@@ -7,9 +7,9 @@ from typing import Any
 
 from graphparse.transition_systems.actions import NONE
 from graphparse.transition_systems.compilation import compilable, compile_loop
-from graphparse.transition_systems.loops import States, state_at
+from graphparse.transition_systems.loops import States
 from graphparse.transition_systems.ranking import NO_CHOICE, Ranked
-from graphparse.transition_systems.state import Integers, State
+from graphparse.transition_systems.state import Integers
 
 
 def _select(
@@ -78,14 +78,15 @@ def _count_best(states: States, active: Integers, odds: Any, base: int, taken: I
 
 @compilable
 def _copy(states: States, source: int, target: int) -> None:
-    old: State = state_at(states, source)
-    new: State = state_at(states, target)
-    for node in range(max(old.counts.nodes, new.counts.nodes)):
-        new.nodes[node] = old.nodes[node]
-        new.stack[node], new.buffer[node] = old.stack[node], old.buffer[node]
-        new.passed[node] = old.passed[node]
-    for edge in range(old.counts.edges):
-        new.edges[edge] = old.edges[edge]
+    # Not through `state_at`: after inlining it, Numba takes writes to its views for dead code.
+    old, new = states.node_offsets[source], states.node_offsets[target]
+    for node in range(max(states.counts[source].nodes, states.counts[target].nodes)):
+        states.nodes[new + node] = states.nodes[old + node]
+        for part in range(len(states.lists)):
+            states.lists[part, new + node] = states.lists[part, old + node]
+    old, new = states.edge_offsets[source], states.edge_offsets[target]
+    for edge in range(states.counts[source].edges):
+        states.edges[new + edge] = states.edges[old + edge]
     states.counts[target] = states.counts[source]
 
 

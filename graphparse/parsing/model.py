@@ -113,7 +113,7 @@ class Model(nn.Module):
                     scorers[name].swap_large_layers(Int8Linear, encoder.spread)
                 own = name if description.format_version > 1 else ""  # Format 1 has one only.
                 tokenizers[name] = Tokenizer.load(folder / TOKENIZER / own)
-        except (OSError, EOFError, ValueError, LookupError, RuntimeError, SafetensorError) as error:
+        except (OSError, ValueError, LookupError, RuntimeError, SafetensorError) as error:
             cause = " ".join(str(error).split())[:300]
             raise FormatError(
                 f"the model is damaged or incomplete: {cause}", str(folder)

@@ -14,10 +14,11 @@ from graphparse.graph import Graph
 from graphparse.parsing.batch import Batch, Job
 from graphparse.parsing.export import export
 from graphparse.parsing.model import Model
-from graphparse.parsing.segmentation import sentences_in, split_text
+from graphparse.parsing.segmentation import sentences_in
 from graphparse.parsing.workers import workers
+from graphparse.pipelines import sentences_of
 from graphparse.registry import suggestion
-from graphparse.sentences import bare_sentence
+from graphparse.sentences import as_sentence
 
 Sentence = str | Sequence[str] | Graph
 
@@ -83,8 +84,8 @@ class Parser:
         results = self._run(sentences, names, 1)
         return ({name: best for name, [best] in result.items()} for result in results)
 
-    def parse_text(self, document: str, framework: str | None = None) -> Iterator[Graph]:
-        """Split running text into sentences, and give the graph of each."""
+    def parse_text(self, document: Any, framework: str | None = None) -> Iterator[Graph]:
+        """The graph of each sentence of running text, a spaCy `Doc` or a Stanza `Document`."""
         return self.parse_many(self.split(document), framework)
 
     def parse_file(
@@ -101,9 +102,10 @@ class Parser:
         graphs = read(path, format, framework=framework, encoding=encoding, annotation=False)
         return self.parse_many(sentences_in(graphs, format, self.splitter, retokenize), framework)
 
-    def split(self, document: str) -> Iterator[Graph]:
-        """The sentences of running text, for `parse_all` or `parse_nbest`."""
-        return split_text(document, self.splitter)
+    def split(self, document: Any) -> Iterable[Any]:
+        """The sentences that `parse_text` would parse, for `parse_all` or `parse_nbest`."""
+        is_text = isinstance(document, str)
+        return self.splitter.sentences(document) if is_text else sentences_of(document)
 
     def save(self, folder: str | Path, quantised: bool = False) -> None:
         """Write the model and a card for it into a new folder, ready to upload to the hub.
@@ -148,7 +150,7 @@ class Parser:
             characters = 0
             for item in itertools.islice(items, limit):
                 for framework, own in batch.items():
-                    own.append(_bare(item, framework, columns[framework]))
+                    own.append(as_sentence(item, framework, columns[framework]))
                 characters += len(own[-1].text)
                 if characters >= limit * _CHARACTERS_A_SENTENCE:
                     break
@@ -190,14 +192,3 @@ def _common_frameworks(models: list[Model]) -> list[str]:
         lack = "the same labels; train them on the same data" if shared else "a framework in common"
         raise GraphparseError(f"the models of an ensemble must have {lack}")
     return alike
-
-
-def _bare(item: Sentence, framework: str, columns: list[str]) -> Graph:
-    if isinstance(item, Graph):
-        return bare_sentence(item, framework, columns)
-    if isinstance(item, str):
-        return Graph(text=item, framework=framework)
-    words = list(item) if isinstance(item, Iterable) else [item]
-    if not all(isinstance(word, str) and word for word in words):
-        raise GraphparseError(f"expected a string, non-empty tokens or a Graph, not {item!r:.80}")
-    return Graph(words, framework=framework)

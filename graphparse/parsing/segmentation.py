@@ -3,13 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from graphparse.graph import Graph
-from graphparse.sentences import bare_sentence
 from graphparse.tokenization import Tokenizer
-
-
-def split_text(document: str, splitter: Tokenizer) -> Iterator[Graph]:
-    """The sentences of running text, left for each framework to tokenise in its own way."""
-    return map(_without_tokens, splitter.split(document))
 
 
 def sentences_in(
@@ -24,15 +18,14 @@ def sentences_in(
     elif format == "conllu" and retokenize:
         paragraphs = _paragraphs(graphs)
     elif retokenize:
-        return (_without_tokens(bare_sentence(graph, "")) for graph in graphs)
+        return (_without_tokens(graph) for graph in graphs)
     else:
         return iter(graphs)
-    return (sentence for paragraph in paragraphs for sentence in split_text(paragraph, splitter))
+    return (sentence for paragraph in paragraphs for sentence in splitter.sentences(paragraph))
 
 
-def _without_tokens(sentence: Graph) -> Graph:
-    sentence.tokens, sentence.multiword_tokens = [], []
-    return sentence
+def _without_tokens(graph: Graph) -> Graph:
+    return Graph(text=graph.text, id=graph.id, metadata=graph.metadata)
 
 
 def _paragraphs(graphs: Iterable[Graph]) -> Iterator[str]:

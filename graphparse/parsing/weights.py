@@ -32,12 +32,15 @@ def read_weights(folder: Path, quantised: bool) -> dict[str, Tensor]:
     """The tensors that `write_weights` stored, with quantised ones as floats again."""
     if not quantised:
         return safetensors.torch.load_file(folder / WEIGHTS)
-    with xopen(folder / QUANTISED_WEIGHTS, "rb", threads=0) as file:
-        content = bytearray()
-        while block := file.read(1 << 24):
-            content += block
-            if len(content) > _LARGEST_UNPACKED:
-                raise FormatError("its weights unpack to more than 4 GiB", str(folder))
+    content = bytearray()
+    try:
+        with xopen(folder / QUANTISED_WEIGHTS, "rb", threads=0) as file:
+            while len(content) <= _LARGEST_UNPACKED and (block := file.read(1 << 24)):
+                content += block
+    except Exception as error:  # Each decompressor has errors of its own.
+        raise ValueError(f"{QUANTISED_WEIGHTS}: {error}") from error
+    if len(content) > _LARGEST_UNPACKED:
+        raise FormatError("its weights unpack to more than 4 GiB", str(folder))
     tensors = safetensors.torch.load(bytes(content))
     for name in [name for name in tensors if name + _SCALES in tensors]:
         tensors[name] = tensors[name].to(torch.float32).mul_(tensors.pop(name + _SCALES))

@@ -1,0 +1,63 @@
+"""UCCA parsers side by side, and each edge's confidence against how often it is right.
+
+Usage: python experiments/ucca_comparison.py RUN RUN RUN
+
+The runs are those of ucca-wiki-small.yaml with seeds 1, 2 and 3.
+"""
+
+import bisect
+import statistics
+import sys
+import time
+
+import graphparse
+from graphparse import Edge, Graph, ucca
+from graphparse.corpora import locate
+
+SETS = [("en-wiki", "dev"), ("en-wiki", "test"), ("en-20k", "test")]
+BOUNDS = [0.5, 0.7, 0.9, 0.99]
+
+
+def compare(runs: list[str], corpora: list[list[Graph]]) -> None:
+    parsers = {f"single task, seed {seed}": (run, 1) for seed, run in enumerate(runs, 1)}
+    parsers |= {"seed 1, beam 4": (runs[0], 4), "ensemble of the three": (runs, 1)}
+    parsers |= {"multi-task (built in)": (None, 1), "multi-task, beam 4": (None, 4)}
+    print(f"| Parser | {' | '.join(map(' '.join, SETS))} | CPU time |\n|---|--:|--:|--:|--:|")
+    greedy = 0.0
+    for name, (model, beam) in parsers.items():
+        parser = graphparse.load(model, beam=beam)
+        parser.parse("A first sentence loads the compiled code.", "ucca")
+        started = time.process_time()
+        parsed = [list(parser.parse_many(gold, "ucca")) for gold in corpora]
+        spent = time.process_time() - started
+        greedy = greedy or spent
+        scores = map(graphparse.evaluate, corpora, parsed)
+        cells = (f"{100 * s['primary'].f1:.1f} / {100 * s['remote'].f1:.1f}" for s in scores)
+        print(f"| {name} | {' | '.join(cells)} | {spent / greedy:.1f} |", flush=True)
+
+
+def identity(edge: Edge) -> tuple:
+    """What the UCCA metric matches: the child's words, the category, and whether it is remote."""
+    tokens = edge.target.graph.tokens
+    words = [i for i in edge.target.token_indices() if ucca.token_type(tokens[i]) == "Word"]
+    return tuple(words), edge.label, edge.remote
+
+
+def calibrate(gold: list[Graph]) -> None:
+    bins: list[list[tuple[float, bool]]] = [[] for _ in range(len(BOUNDS) + 1)]
+    for wanted, found in zip(gold, graphparse.load().parse_many(gold, "ucca"), strict=True):
+        right = set(map(identity, wanted.edges))
+        for edge in found.edges:
+            if (key := identity(edge))[0]:
+                bins[bisect.bisect(BOUNDS, edge.confidence)].append((edge.confidence, key in right))
+    print("\n| Confidence | Edges | Mean confidence | Right |\n|---|--:|--:|--:|")
+    for low, high, edges in zip([0, *BOUNDS], [*BOUNDS, 1], bins, strict=True):
+        means = (f"{100 * statistics.fmean(column):.1f}%" for column in zip(*edges, strict=True))
+        print(f"| {low} to {high} | {len(edges):,} | {' | '.join(means)} |")
+
+
+if __name__ == "__main__":
+    paths = (f"ucca/{name}.tar.xz/{name}/sentences/{split}" for name, split in SETS)
+    corpora = [list(graphparse.read(locate(path))) for path in paths]
+    compare(sys.argv[1:], corpora)
+    calibrate(corpora[1])
