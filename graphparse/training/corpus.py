@@ -20,8 +20,7 @@ _SHORTEST_EXCLUDED = 8
 
 def read_corpus(paths: list[Path], task: Task, limit: int | None = None) -> list[Graph]:
     """The first `limit` graphs of the files, as the task reads them."""
-    options = {"framework": task.framework, "encoding": task.encoding}
-    files = (read(path, task.format, **options) for path in paths)
+    files = (read(p, task.format, framework=task.framework, encoding=task.encoding) for p in paths)
     graphs = list(itertools.islice(itertools.chain.from_iterable(files), limit))
     if paths and not graphs:
         raise GraphparseError(f"{paths[0]} holds no graphs")

@@ -108,7 +108,7 @@ def inherit_weights(new: Scorer, old: Scorer) -> None:
     rows = [first + np.arange(now).clip(max=before - 1) for first, before, now in features]
     new.values.weight.copy_(old.values.weight[np.concatenate(rows)])
     for column in old.inventory.inputs:
-        table, known = new.inputs[column].weight, old.inputs[column].weight
+        table, known = (scorer.inputs[column].get_parameter("weight") for scorer in (new, old))
         table[:] = known[0]
         table[: len(known)] = known
     new.label_queries.weight[: len(old.label_queries.weight)] = old.label_queries.weight
