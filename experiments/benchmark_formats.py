@@ -1,8 +1,9 @@
-"""How fast CoNLL-U and UCCA XML are read, and the start-up time and memory of `convert`.
+"""The memory of `convert`, and how fast UCCA XML is read beside the `ucca` package.
 
 Usage: python experiments/benchmark_formats.py    (needs a Unix, and the `ucca` package)
 """
 
+import itertools
 import subprocess
 import sys
 import tempfile
@@ -29,36 +30,27 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def run(*arguments: str | Path) -> tuple[float, float]:
-    """The CPU seconds and peak megabytes of a Python process."""
+def peak_megabytes(*arguments: str | Path) -> float:
+    """The peak memory of a Python process."""
     # Started from a small process, because a child's peak counts from its parent's size.
     probe = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN); "
-        "print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
     )
     command = [sys.executable, "-c", probe, sys.executable, *arguments]
-    cpu, peak = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split()
-    return float(cpu), float(peak)
+    return float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def conllu_rows(folder: Path) -> None:
-    graphs = list(graphparse.read(locate("ud/en_ewt/dev.conllu.xz")))
-    path, scale = folder / "dev.conllu", 1e6 / sum(len(graph.tokens) for graph in graphs)
-    writing = seconds(lambda: graphparse.write(graphs, path))
-    reading = seconds(lambda: deque(graphparse.read(path), 0))
-    print(f"| read CoNLL-U, EWT dev | {reading * scale:.1f} µs a word |")
-    print(f"| write CoNLL-U, EWT dev | {writing * scale:.1f} µs a word |")
-    graphparse.write(graphs[0], one := folder / "one.conllu")
-    imports = min(run("-c", "import lxml.etree, numpy")[0] for _ in range(3))
-    for target in ("xml", "amr"):
-        cpu = min(run(*CONVERT, one, folder / f"one.{target}")[0] for _ in range(3))
-        ratio = f"{cpu / imports:.1f}x importing lxml.etree and numpy"
-        print(f"| `convert` one sentence to .{target} | {cpu:.2f} s, {ratio} |")
-    for count in (500, 5000):
-        graphparse.write((graphs[:500] * 10)[:count], path)
-        peak = run(*CONVERT, path, folder / "dev.mrp")[1]
-        print(f"| peak memory of `convert` to MRP, {count:,} sentences | {peak:.0f} MB |")
+def memory_rows(folder: Path) -> None:
+    graphs = list(itertools.islice(graphparse.read(locate("ud/en_ewt/dev.conllu.xz")), 500))
+    words = sum(len(graph.tokens) for graph in graphs)
+    for source, target, most in ("conllu", "mrp", 10), ("lines", "txt", 140), ("txt", "lines", 140):
+        peaks = []
+        for times in (1, most):
+            graphparse.write(graphs * times, path := folder / f"in.{source}")
+            peak = peak_megabytes(*CONVERT, path, folder / f"out.{target}")
+            peaks.append(f"{peak:.0f} MB for {words * times:,} words")
+        print(f"| peak memory of `convert`, .{source} to .{target} | {'; '.join(peaks)} |")
 
 
 def xml_row(folder: Path, corpus: str, part: str) -> None:
@@ -73,7 +65,7 @@ def xml_row(folder: Path, corpus: str, part: str) -> None:
 def main() -> None:
     print("| task | result |\n|---|---|")
     with tempfile.TemporaryDirectory() as name:
-        conllu_rows(Path(name))
+        memory_rows(Path(name))
         for corpus, part in (
             ("en-wiki", "sentences"),
             ("en-ewt", "sentences"),

@@ -7,7 +7,7 @@ import os
 import pickle
 import site
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -86,7 +86,7 @@ def parse_file(
         gpus = int(str((options or {}).get("device")).startswith("cuda"))
     options = _for_actors(options, gpus)
 
-    def graphs() -> Iterator[Graph]:
+    def graphs() -> Generator[Graph, None, None]:
         with running_ray():
             import ray.data
 

@@ -1,5 +1,6 @@
 """The `graphparse` command."""
 
+import gc
 import importlib
 import io
 import logging
@@ -55,6 +56,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
+    # A graph is many small objects, and by default collecting them takes longer than reading them.
+    gc.set_threshold(20_000)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("graphparse").setLevel(logging.INFO)
     try:
