@@ -6,6 +6,7 @@ demands and a graph need not have: `sent_id`, `text`, `SpaceAfter=No` and a UPOS
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import TextIO
 
@@ -40,7 +41,14 @@ def write(graphs: Iterable[Graph], stream: TextIO) -> None:
                 f"sentence {graph.id or number}: a CoNLL-U column cannot hold a tab or line break"
             )
         comments = _comments(graph, number, original, as_read)
-        stream.write("\n".join([*comments, body, "\n"]))
+        sentence = "\n".join([*comments, body, "\n"])
+        is_new_ud = not as_read and graph.framework in ("eud", "ud")
+        stream.write(_valid_unicode(sentence) if is_new_ud else sentence)
+
+
+def _valid_unicode(text: str) -> str:
+    """`text` as the UD validator demands it: composed, and with no replacement character."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\ufffd", "?")
 
 
 def _comments(graph: Graph, number: int, original: Original | None, as_read: bool) -> list[str]:
@@ -54,10 +62,10 @@ def _comments(graph: Graph, number: int, original: Original | None, as_read: boo
         new |= {key: old[key] for key in ("text", EXACT_TEXT) if key in old}
     else:
         new["text"] = _plain_text(graph)
-        if new["text"] != graph.text:
-            new[EXACT_TEXT] = _BREAK.sub(
-                lambda match: f"\\u{ord(match[0]):04x}", json.dumps(graph.text, ensure_ascii=False)
-            )
+        escaped = _valid_unicode(graph.text) != graph.text
+        if escaped or new["text"] != graph.text:
+            exact = json.dumps(graph.text, ensure_ascii=escaped)
+            new[EXACT_TEXT] = _BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", exact)
     if new == old:
         return lines
     comments = []

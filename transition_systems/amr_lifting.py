@@ -70,6 +70,7 @@ def _add_vertex(vertex: Vertex, graph: Graph, forms: list[str], gazetteer: Gazet
     parts = labels.spell_name(style, graph, first, last)
     kind, wiki = gazetteer.describe(" ".join(value for _, value in parts), kind)
     entity, name = graph.add_node(kind, tokens=tokens), graph.add_node("name", tokens=tokens)
+    before = len(graph.edges)
     if wiki:
         link = _add_constant(graph, ("symbol" if wiki == "-" else "string", wiki), range(0))
         graph.add_edge(entity, link, "wiki")
@@ -77,6 +78,8 @@ def _add_vertex(vertex: Vertex, graph: Graph, forms: list[str], gazetteer: Gazet
     for rank, part in enumerate(parts):
         own = tokens[rank : rank + 1] if len(parts) == len(tokens) else tokens
         graph.add_edge(name, _add_constant(graph, part, own), f"op{rank + 1}")
+    for edge in graph.edges[before:]:  # One action made them all.
+        edge.confidence = vertex.confidence
     return entity
 
 

@@ -118,12 +118,12 @@ def replay(graphs: Iterable[Graph], framework: str | System | None = None) -> It
 def derive_all(system: System, graphs: Sequence[Graph]) -> tuple[Machine, Iterator[Replay]]:
     """A machine that knows the labels of tokenised `graphs`, and their derivations by it."""
     system.prepare(graphs)
-    lowered = [_lower(system, graph) for graph in graphs]
+    lowered = [lower_or_error(system, graph) for graph in graphs]
     machine = Machine.for_skeletons(system, (s for s in lowered if isinstance(s, Skeleton)))
     return machine, (Replay(machine, *pair) for pair in zip(graphs, lowered, strict=True))
 
 
-def _lower(system: System, graph: Graph) -> Skeleton | GraphparseError:
+def lower_or_error(system: System, graph: Graph) -> Skeleton | GraphparseError:
     # A system from a plug-in has no format of its own, and reads graphs of any framework.
     readable = (system.framework, *system.also_reads)
     if system.framework in BUILT_IN and graph.framework not in readable:

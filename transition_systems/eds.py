@@ -79,7 +79,7 @@ class EdsSystem(ListSystem):
     def lift(self, skeleton: Skeleton, sentence: Graph) -> None:
         tokens, nodes = sentence.tokens, []
         forms = [token.form for token in tokens]
-        for _, label, anchor, first, last, end_label in skeleton.vertices:
+        for _, label, anchor, first, last, end_label, _ in skeleton.vertices:
             predicate, constant = _spell(label or TOP, forms, anchor - 1)
             start, end = tokens[first - 1].start, tokens[last - 1].end
             properties: dict[str, Value] = {} if constant is None else {"carg": constant}

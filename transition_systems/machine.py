@@ -30,7 +30,8 @@ from graphparse.transition_systems.system import System
 
 _VERTEX_FIELDS = itemgetter(
     *map(
-        (NODE_FIELDS.names or ()).index, ["made_by", "label", "anchor", "start", "end", "end_label"]
+        (NODE_FIELDS.names or ()).index,
+        ["made_by", "label", "anchor", "start", "end", "end_label", "score"],
     )
 )
 
@@ -115,7 +116,7 @@ class Machine:
         return " ".join(filter(None, parts))
 
     def skeleton(self, states: States, number: int, tags: Tags, scored: bool = False) -> Skeleton:
-        """What a state has built, with `tags`, and if it is `scored` with each arc's confidence."""
+        """What a state has built, with `tags`, and if it is `scored` with confidences."""
         labels, known = self._label_or_none, self.labels
         tokens, nodes, edges = states.counts.item(number)[:3]
         first_node, first_edge = states.node_offsets.item(number), states.edge_offsets.item(number)
@@ -124,8 +125,11 @@ class Machine:
         new = tuple.__new__  # Twice as fast as a named tuple's own constructor.
         return Skeleton(
             [
-                new(Vertex, (by, labels[i], anchor, start, end, labels[j]))
-                for by, i, anchor, start, end, j in map(_VERTEX_FIELDS, made)
+                new(
+                    Vertex,
+                    (by, labels[i], anchor, start, end, labels[j], exp(score) if scored else None),
+                )
+                for by, i, anchor, start, end, j, score in map(_VERTEX_FIELDS, made)
             ],
             [
                 new(Arc, (source, target, known[i], pointer, kind, exp(score) if scored else None))

@@ -58,7 +58,7 @@ def make_gold(skeleton: Skeleton, tokens: int, numbers: Mapping[Label | None, in
     progress = zip(missing, primary, first_in, first_out, strict=True)
     rows = [
         (action, numbers[label], *words, numbers[end_label], i if i <= tokens else NONE, *rest)
-        for i, ((action, label, *words, end_label), rest) in enumerate(
+        for i, ((action, label, *words, end_label, _), rest) in enumerate(
             zip(vertices, progress, strict=True)
         )
     ]

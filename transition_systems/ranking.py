@@ -20,7 +20,7 @@ Scores = NDArray[np.float32]
 
 NO_CHOICE = -math.inf
 _WORST = -1e30
-_NEGLIGIBLE = 12.0
+_NEGLIGIBLE = 10.0
 """A choice that scores this much under the best adds nothing to a sum of probabilities."""
 
 
@@ -59,7 +59,8 @@ def rank_state(
     elif label == PENDING:
         _rank_labels(rules, state, menu, action, 0.0, scores, ranked, row)
     else:
-        total = _log_sum(scores[: state.counts.tokens])
+        scores = scores[: state.counts.tokens]
+        total = _log_sum(scores, _best(scores))
         for word in range(state.counts.tokens):
             _offer(ranked, row, Move(action, label, word + 1, NONE), float(scores[word]) - total)
 
@@ -113,17 +114,23 @@ def _rank_labels(
     for label in labels:
         if is_strict := rules[1](state, action, label) and rules[2](state, action, label):
             break
-    odds -= _log_sum(scores[: len(labels)])
-    for column, label in enumerate(labels):
-        own = odds + float(scores[column])
+    best = _best(scores[: len(labels)])
+    odds -= _log_sum(scores[: len(labels)], best)
+    # Greedy search nearly always takes the best label, and need then look at no other.
+    takes_best = ranked.odds.shape[1] == 1 and _suits(rules, state, action, labels[best], is_strict)
+    first, last = (best, best + 1) if takes_best else (0, len(labels))
+    for column in range(first, last):
+        label, own = labels[column], odds + float(scores[column])
         is_contender = not own <= ranked.odds[row, -1] or ranked.odds[row, -1] == NO_CHOICE
-        if (
-            is_contender
-            and rules[1](state, action, label)
-            and (not is_strict or rules[2](state, action, label))
-        ):
+        if is_contender and _suits(rules, state, action, label, is_strict):
             pointer = PENDING if menu.points[label] else NONE
             _offer(ranked, row, Move(action, label, pointer, NONE), own)
+
+
+@compilable
+def _suits(rules: Any, state: State, action: int, label: int, is_strict: bool) -> bool:
+    is_legal = rules[1](state, action, label)
+    return bool(is_legal and (not is_strict or rules[2](state, action, label)))
 
 
 @compilable
@@ -144,14 +151,22 @@ def _best_untried(actions: Integers, scores: Scores, tried: int) -> int:
 
 
 @compilable
-def _log_sum(scores: Scores) -> float:
-    best, total = scores[0], 0.0
-    for score in scores:
-        best = max(best, score)
-    for score in scores:
-        if not score < best - _NEGLIGIBLE:
-            total += math.exp(float(score) - float(best))
-    return float(best) + math.log(total)
+def _best(scores: Scores) -> int:
+    best, highest = 0, scores[0]
+    for column in range(len(scores)):
+        if scores[column] > highest:
+            best, highest = column, scores[column]
+    return best
+
+
+@compilable
+def _log_sum(scores: Scores, best: int) -> float:
+    highest, total = scores[best], 0.0
+    least = highest - np.float32(_NEGLIGIBLE)
+    for column in range(len(scores)):
+        if not scores[column] < least:
+            total += math.exp(float(scores[column]) - float(highest))
+    return float(highest) + math.log(total)
 
 
 @compilable

@@ -28,6 +28,7 @@ class Vertex(NamedTuple):
     start: int = NONE
     end: int = NONE
     end_label: Label | None = None
+    confidence: float | None = None
 
 
 class Arc(NamedTuple):

@@ -37,7 +37,8 @@ COUNTERS = record_type(
 NODE_FIELDS = record_type(
     "made_by kind label end_label anchor start end place"
     " parents children last_in last_out"  # The newest edges, each the head of a linked list.
-    " swapped_at searched_at gold"
+    " swapped_at searched_at gold",
+    "score",
 )
 EDGE_FIELDS = record_type("source target label pointer kind previous_in previous_out", "score")
 
@@ -193,6 +194,11 @@ def clear_node(state: State, node: int, word: int) -> None:
 
 
 @compilable
+def _log_confidence(state: State) -> float:
+    return float(state.counts.score - state.counts.score_before)
+
+
+@compilable
 def add_node(state: State, action: int, label: int, word: int) -> int:
     """Create a node at `word`, in front of the buffer."""
     node = int(state.counts.nodes)
@@ -200,6 +206,7 @@ def add_node(state: State, action: int, label: int, word: int) -> int:
     clear_node(state, node, word)
     state.nodes[node].made_by = action
     state.nodes[node].label = label
+    state.nodes[node].score = _log_confidence(state)
     if label != NONE:
         state.nodes[node].kind = state.label_kinds[label]
     push_buffer(state, node)
@@ -211,7 +218,7 @@ def add_edge(state: State, source: int, target: int, label: int, pointer: int, k
     edge, parent, child = state.edges[state.counts.edges], state.nodes[source], state.nodes[target]
     edge.source, edge.target, edge.label = source, target, label
     edge.pointer, edge.kind = pointer, kind
-    edge.score = state.counts.score - state.counts.score_before
+    edge.score = _log_confidence(state)
     edge.previous_out, edge.previous_in = parent.last_out, child.last_in
     parent.last_out = child.last_in = state.counts.edges
     parent.children += 1

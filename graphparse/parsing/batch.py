@@ -4,9 +4,11 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+import numpy as np
 import torch
+from torch import Tensor
 
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
@@ -16,6 +18,9 @@ from graphparse.sentences import bare_sentence, check_length, tokenize_missing
 from graphparse.transition_systems import Skeleton
 from graphparse.transition_systems.ud import basic_tree_only
 
+_Result = TypeVar("_Result")
+_Vectors = dict[str, tuple[Tensor, ...]]
+"""For each framework, each model's vectors of the words."""
 _Chunk = dict[str, tuple[Decoded, dict[int, int]]]
 """For each framework, what was decoded, and the place in it of each item that has tokens."""
 
@@ -44,18 +49,24 @@ class Batch:
         self.words = sum(self._lengths)
         self._chunks: list[tuple[list[int], Callable[[], _Chunk]]] = []
 
-    def start(self, pool: Executor | None, words_a_chunk: float) -> None:
-        """Share the work out in chunks of like length, which take a like number of steps."""
+    def start(self, pool: Executor | None, words_a_chunk: float, words_a_part: float) -> None:
+        """Share out the work. A decoder's step has a fixed cost, so it takes a large chunk of
+        sentences of like length. The encoder takes small parts, which keep all workers busy."""
+
+        def later(work: Callable[..., _Result], *arguments: object) -> Callable[[], _Result]:
+            return pool.submit(work, *arguments).result if pool else partial(work, *arguments)
+
         order = sorted(range(len(self._lengths)), key=self._lengths.__getitem__, reverse=True)
-        size = max(self.words / max(round(self.words * self._job.beam / words_a_chunk), 1), 1)
-        before = itertools.accumulate((self._lengths[item] for item in order), initial=0)
-        numbered = zip(
-            (min(words, self.words - 1) // size for words in before), order, strict=False
-        )
-        for _, group in itertools.groupby(numbered, lambda pair: pair[0]):
-            items = [item for _, item in group]
-            work = partial(self._decode, items)
-            self._chunks.append((items, pool.submit(work).result if pool else work))
+        for items in self._divide(order, words_a_chunk / self._job.beam):
+            parts = [later(self._encode, part) for part in self._divide(items, words_a_part)]
+            self._chunks.append((items, later(self._decode, items, parts)))
+
+    def _divide(self, items: list[int], words_a_group: float) -> Iterator[list[int]]:
+        """Runs of `items` with about the same number of words."""
+        ends = np.cumsum([self._lengths[item] for item in items])
+        count = max(round(ends[-1] / words_a_group), 1)
+        cuts = ends.searchsorted(np.arange(1, count) * ends[-1] / count) + 1
+        return (items[a:b] for a, b in itertools.pairwise([0, *cuts, len(items)]) if a < b)
 
     def graphs(self) -> Iterator[dict[str, list[Graph]]]:
         """For each item in order, its graphs in each framework."""
@@ -66,21 +77,34 @@ class Batch:
         for item in range(len(self._lengths)):
             yield {name: self._lift(chunk_of[item], item, name) for name in self._job.frameworks}
 
-    def _decode(self, items: list[int]) -> _Chunk:
-        models = self._job.models
-        worded = {
+    def _worded(self, items: list[int]) -> dict[str, dict[int, Graph]]:
+        return {
             framework: {item: own[item] for item in items if own[item].tokens}
             for framework, own in self._sentences.items()
         }
-        worded = {framework: own for framework, own in worded.items() if own}
+
+    @torch.inference_mode()
+    def _encode(self, items: list[int]) -> _Vectors:
+        worded = self._worded(items)
         words = [[t.form for t in s.tokens] for own in worded.values() for s in own.values()]
         sizes = [sum(len(s.tokens) for s in own.values()) for own in worded.values()]
+        encoded = [
+            model.encoder(words).split_with_sizes(sizes) for model in self._job.models if words
+        ]
+        return dict(zip(worded, zip(*encoded, strict=True), strict=False))
+
+    @torch.inference_mode()
+    def _decode(self, items: list[int], parts: list[Callable[[], _Vectors]]) -> _Chunk:
+        encoded = [vectors for part in parts if (vectors := part())]
+        parts.clear()
         chunk: _Chunk = {}
-        with torch.inference_mode():
-            vectors = [model.encoder(words).split_with_sizes(sizes) for model in models if words]
-            for (framework, own), *parts in zip(worded.items(), *vectors, strict=True):
-                scorers = [model.scorers[framework] for model in models]
-                decoded = decode(scorers, list(own.values()), parts, self._job.beam)
+        for framework, own in self._worded(items).items():
+            if own:
+                scorers = [model.scorers[framework] for model in self._job.models]
+                by_model = zip(*(vectors[framework] for vectors in encoded), strict=True)
+                decoded = decode(
+                    scorers, [*own.values()], [*map(torch.cat, by_model)], self._job.beam
+                )
                 chunk[framework] = decoded, {item: place for place, item in enumerate(own)}
         return chunk
 

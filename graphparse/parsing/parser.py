@@ -26,7 +26,7 @@ BATCH_SIZE = 1024
 MAX_BEAM = 256
 _CHARACTERS_A_SENTENCE = 100
 """A batch also ends at `batch_size` times this much text, so long sentences need no more memory."""
-_WORDS_A_CHUNK = 2500
+_WORDS_A_CHUNK, _WORDS_A_PART = 5000, 600
 _FEWEST_WORDS_TO_SHARE = 200
 _BATCHES_AHEAD = 1
 _FIRST = 4
@@ -168,8 +168,11 @@ class Parser:
             for batch in batches:
                 if not pool and self.threads and batch.words > _FEWEST_WORDS_TO_SHARE:
                     pool = stack.enter_context(workers(self.threads))
-                share = max(batch.words / (self.threads or 1), _FEWEST_WORDS_TO_SHARE)
-                batch.start(pool, min(share, _WORDS_A_CHUNK) if is_cpu else math.inf)
+                sizes = (
+                    _WORDS_A_CHUNK,
+                    min(_WORDS_A_PART, max(batch.words / (self.threads or 1), 100)),
+                )
+                batch.start(pool, *(sizes if is_cpu else (math.inf, math.inf)))
                 waiting.append(batch)
                 while len(waiting) > (_BATCHES_AHEAD if pool and self.batch_size > 1 else 0):
                     yield from waiting.popleft().graphs()
