@@ -81,9 +81,8 @@ class Program:
         return Compiled(model.SerializeToString())
 
     def _constant(self, value: Any) -> str:
-        self._constants.append(
-            numpy_helper.from_array(np.asarray(value), name := next(self._names))
-        )
+        name: str = next(self._names)
+        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
         return name
 
 

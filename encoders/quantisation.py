@@ -1,10 +1,10 @@
-"""Matrices as 8-bit integers with a scale for each row."""
+"""Matrices as small integers with a scale for each row."""
 
 import torch
 from torch import Tensor
 
 
-def quantise(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """Integers and (rows, 1) scales. Quantising their product gives the same integers again."""
-    scales = matrix.abs().amax(1, keepdim=True).clamp(min=1e-20) / 127
+def quantise(matrix: Tensor, bits: int = 8) -> tuple[Tensor, Tensor]:
+    """Integers, and the (rows, 1) scales to multiply them by."""
+    scales = matrix.abs().amax(1, keepdim=True).clamp(min=1e-20) / (2 ** (bits - 1) - 1)
     return (matrix / scales).round_().to(torch.int8), scales

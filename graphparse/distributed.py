@@ -18,6 +18,7 @@ from graphparse.converters import dumps, format_of, read, write
 from graphparse.converters.source import AnyPath
 from graphparse.errors import GraphparseError
 from graphparse.graph import Graph
+from graphparse.segmentation import opens_paragraph, sentences_in
 
 if TYPE_CHECKING:
     import pyarrow
@@ -204,10 +205,7 @@ def _chunks(items: Iterable[Graph], whole_paragraphs: bool) -> Iterator[pyarrow.
     chunk: list[Graph] = []
     characters = 0
     for item in items:
-        if characters >= _CHARACTERS_A_CHUNK and (
-            not whole_paragraphs
-            or any(key.startswith(("newpar", "newdoc")) for key in item.metadata)
-        ):
+        if characters >= _CHARACTERS_A_CHUNK and (not whole_paragraphs or opens_paragraph(item)):
             yield pyarrow.table({"items": [pickle.dumps(chunk)]})
             chunk, characters = [], 0
         chunk.append(item)
@@ -246,8 +244,6 @@ class _RowParser(_Actor):
 class _ChunkParser(_Actor):
     def __call__(self, batch: pyarrow.Table, format: str, retokenize: bool) -> pyarrow.Table:
         import pyarrow
-
-        from graphparse.parsing.segmentation import sentences_in
 
         items, graphs, cause = pickle.loads(batch["items"][0].as_py()), [], ""
         try:

@@ -74,3 +74,22 @@ def test_oracle_shows_steps_and_writes_what_they_build(tmp_path):
     assert ["ROOT The cat", "sleeps on the sofa .", "LEFT-EDGE det"] in rows
     assert "rebuilt 16 of 16" in result.stderr
     assert graphparse.evaluate(CORPUS, tmp_path / "out.conllu").f1 == 1
+
+
+def test_an_ensemble_writes_a_ranked_list_with_confidences(model):
+    options = "-m", model, "-m", model, "--nbest", 2, "--confidence", "--to", "mrp"
+    graphs = graphparse.loads(cli("parse", "--text", "The cat sleeps.", *options).stdout, "mrp")
+    assert [graph.id for graph in graphs] == ["1.1", "1.2"]
+    assert graphs[0] != graphs[1]
+    assert all(0 < edge.confidence <= 1 for graph in graphs for edge in graph.edges)
+
+
+def test_several_frameworks_are_written_as_mrp(model):
+    result = cli("parse", "--text", "We left. Go.", "-m", model, "-f", "EUD", "-f", "ud")
+    found = [(graph.id, graph.framework) for graph in graphparse.loads(result.stdout, "mrp")]
+    assert found == [("1", "eud"), ("1", "ud"), ("2", "eud"), ("2", "ud")]
+
+
+def test_the_built_in_model_asks_which_framework():
+    result = cli("parse", "--text", "We left.")
+    assert result.stderr == "graphparse: name a framework; this model has eud, ucca, dm, eds, amr\n"

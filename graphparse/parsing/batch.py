@@ -1,6 +1,7 @@
 """A batch of sentences on its way through the encoder and the decoders."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import partial
@@ -17,6 +18,9 @@ from graphparse.parsing.model import Model
 from graphparse.sentences import bare_sentence, check_length, tokenize_missing
 from graphparse.transition_systems import Skeleton
 from graphparse.transition_systems.ud import basic_tree_only
+
+_WORDS_A_CHUNK = 4000
+_FEWEST_A_PART, _WORDS_A_PART = 100, 600
 
 _Result = TypeVar("_Result")
 _Vectors = dict[str, tuple[Tensor, ...]]
@@ -49,7 +53,7 @@ class Batch:
         self.words = sum(self._lengths)
         self._chunks: list[tuple[list[int], Callable[[], _Chunk]]] = []
 
-    def start(self, pool: Executor | None, words_a_chunk: float, words_a_part: float) -> None:
+    def start(self, pool: Executor | None, threads: int) -> None:
         """Share out the work. A decoder's step has a fixed cost, so it takes a large chunk of
         sentences of like length. The encoder takes small parts, which keep all workers busy."""
 
@@ -57,7 +61,11 @@ class Batch:
             return pool.submit(work, *arguments).result if pool else partial(work, *arguments)
 
         order = sorted(range(len(self._lengths)), key=self._lengths.__getitem__, reverse=True)
-        for items in self._divide(order, words_a_chunk / self._job.beam):
+        words_a_chunk = words_a_part = math.inf
+        if self._job.models[0].device.type == "cpu":
+            words_a_chunk = _WORDS_A_CHUNK / self._job.beam
+            words_a_part = min(max(self.words / threads, _FEWEST_A_PART), _WORDS_A_PART)
+        for items in self._divide(order, words_a_chunk):
             parts = [later(self._encode, part) for part in self._divide(items, words_a_part)]
             self._chunks.append((items, later(self._decode, items, parts)))
 

@@ -100,10 +100,11 @@ def _score(
     features: Integers,
 ) -> tuple[np.ndarray, Integers]:
     """The scores of the decisions that the states face, end to end, and where each one's start."""
-    asked: dict[tuple[int, bool], list[tuple[int, int]]] = defaultdict(list)
-    for row, action, label in pending.tolist():
-        asked[action, label == PENDING].append((row, label))
-    questions = [(*kind, *np.array(pairs).T.copy()) for kind, pairs in asked.items()]
+    asked: dict[tuple[int, bool], list[int]] = defaultdict(list)
+    for number, (_, action, label) in enumerate(pending.tolist()):
+        asked[action, label == PENDING].append(number)
+    rows, _, labels = pending.T
+    questions = [(*kind, rows[numbers], labels[numbers]) for kind, numbers in asked.items()]
 
     answers = []
     for scorer, words, (weight, bias) in experts:

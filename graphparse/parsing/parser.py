@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from graphparse.graph import Graph
 from graphparse.parsing.batch import Batch, Job
 from graphparse.parsing.export import export
 from graphparse.parsing.model import Model
-from graphparse.parsing.segmentation import sentences_in
+from graphparse.segmentation import sentences_in
 from graphparse.parsing.workers import workers
 from graphparse.pipelines import sentences_of
 from graphparse.registry import suggestion
@@ -26,10 +25,7 @@ BATCH_SIZE = 1024
 MAX_BEAM = 256
 _CHARACTERS_A_SENTENCE = 100
 """A batch also ends at `batch_size` times this much text, so long sentences need no more memory."""
-_WORDS_A_CHUNK, _WORDS_A_PART = 5000, 600
 _FEWEST_WORDS_TO_SHARE = 200
-_BATCHES_AHEAD = 1
-_FIRST = 4
 
 
 class Parser:
@@ -110,7 +106,7 @@ class Parser:
     def save(self, folder: str | Path, quantised: bool = False) -> None:
         """Write the model and a card for it into a new folder, ready to upload to the hub.
 
-        A `quantised` one is a fifth of the size, and parses in int8 as the whole one does.
+        A `quantised` one is about a fifth of the size.
         """
         if len(self.models) > 1:
             raise GraphparseError("an ensemble is not saved as one; save each of its models")
@@ -144,7 +140,7 @@ class Parser:
     def _batches(self, sentences: Iterable[Any], job: Job) -> Iterator[Batch]:
         items = iter(sentences)
         columns = {f: list(self.model.scorers[f].inventory.inputs) for f in job.frameworks.values()}
-        limit = max(self.batch_size // _FIRST, 1)
+        limit = max(self.batch_size // 4, 1)  # A small first batch sets the workers going sooner.
         while True:
             batch: dict[str, list[Graph]] = {framework: [] for framework in columns}
             characters = 0
@@ -162,19 +158,15 @@ class Parser:
     def _overlap(self, batches: Iterator[Batch]) -> Iterator[dict[str, list[Graph]]]:
         """The batches' graphs. Workers get on with the next batch while the caller takes these."""
         waiting: deque[Batch] = deque()
-        is_cpu = self.model.device.type == "cpu"
         with contextlib.ExitStack() as stack:
             pool = None
             for batch in batches:
                 if not pool and self.threads and batch.words > _FEWEST_WORDS_TO_SHARE:
                     pool = stack.enter_context(workers(self.threads))
-                sizes = (
-                    _WORDS_A_CHUNK,
-                    min(_WORDS_A_PART, max(batch.words / (self.threads or 1), 100)),
-                )
-                batch.start(pool, *(sizes if is_cpu else (math.inf, math.inf)))
+                batch.start(pool, self.threads or 1)
                 waiting.append(batch)
-                while len(waiting) > (_BATCHES_AHEAD if pool and self.batch_size > 1 else 0):
+                # With a batch size of 1, the caller may need each graph to make the next item.
+                while len(waiting) > bool(pool and self.batch_size > 1):
                     yield from waiting.popleft().graphs()
             while waiting:
                 yield from waiting.popleft().graphs()

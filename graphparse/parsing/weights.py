@@ -20,10 +20,12 @@ def write_weights(model: nn.Module, folder: Path, quantised: bool) -> None:
     """All weights share one file, so replacing it switches from one epoch to the next."""
     tensors = {name: value.cpu().contiguous().clone() for name, value in model.state_dict().items()}
     if quantised:
+        # Tables are only looked up, and never rounded a second time, so they can spare a bit.
+        tables = {f"{n}.weight" for n, m in model.named_modules() if isinstance(m, nn.Embedding)}
         for name, value in list(tensors.items()):
             is_large = value.dim() == 2 and value.numel() >= _SMALLEST_QUANTISED
             if is_large and value.is_floating_point():
-                tensors[name], tensors[name + _SCALES] = quantise(value)
+                tensors[name], tensors[name + _SCALES] = quantise(value, 7 if name in tables else 8)
     with xopen(folder / (QUANTISED_WEIGHTS if quantised else WEIGHTS), "wb", 6, 0) as file:
         file.write(safetensors.torch.save(tensors))
 

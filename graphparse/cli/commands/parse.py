@@ -49,15 +49,37 @@ def command(
     batch_size: Annotated[
         int | None, typer.Option(min=1, help="Sentences parsed together.")
     ] = None,
+    ray: Annotated[bool, typer.Option("--ray", help="Parse on Ray Data.")] = False,
     plugin: Plugins = None,
 ) -> None:
     """Parse text, or the sentences of an annotated file, into graphs."""
     from graphparse.converters import format_of, loads, read, write
+    from graphparse.segmentation import sentences_in
 
     names = list(dict.fromkeys(name.lower() for name in frameworks or ()))
     framework = names[0] if len(names) == 1 else None
     if nbest > 1 and len(names) > 1:
         raise GraphparseError("--nbest takes one framework")
+    options: dict[str, Any] = {"model": models or None, "device": device, "precision": precision}
+    options |= {"threads": threads, "batch_size": batch_size, "beam": beam}
+    if ray:
+        if input is None or text is not None or nbest > 1 or len(names) > 1 or plugin:
+            raise GraphparseError(
+                "--ray takes a file and one framework, without --nbest or --plugin"
+            )
+        from graphparse.distributed import parse_file
+
+        return parse_file(
+            input,
+            output,
+            framework,
+            options,
+            from_format=from_format,
+            to_format=to_format,
+            encoding=encoding,
+            retokenize=retokenize,
+            confidence=confidence,
+        )
     if input is not None and text is None:
         format = from_format or format_of(input)
         items = read(input, format, framework=framework, encoding=encoding, annotation=False)
@@ -67,10 +89,8 @@ def command(
     else:
         raise GraphparseError("give either an input file or --text")
     from graphparse.parsing import load
-    from graphparse.parsing.segmentation import sentences_in
 
-    options: dict[str, Any] = {"device": device, "precision": precision, "threads": threads}
-    parser = load(models or None, batch_size=batch_size, beam=beam, **options)
+    parser = load(**options)
     sentences = sentences_in(items, format, parser.splitter, retokenize)
     if len(names) > 1:
         graphs = _side_by_side(parser.parse_all(sentences, names))
@@ -80,6 +100,7 @@ def command(
         lists = parser.parse_nbest(sentences, framework, nbest)
         graphs = _ranked(lists) if nbest > 1 else (best for [best] in lists)
     write(graphs, output, to_format, confidence=confidence, framework=framework)
+    return None
 
 
 def _side_by_side(results: Iterable[dict[str, Graph]]) -> Iterator[Graph]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from graphparse.graph import Graph
 from graphparse.tokenization import Tokenizer
+from graphparse.tokenization.origins import ORIGIN
 
 
 def sentences_in(
@@ -21,7 +22,17 @@ def sentences_in(
         return (_without_tokens(graph) for graph in graphs)
     else:
         return iter(graphs)
-    return (sentence for paragraph in paragraphs for sentence in splitter.sentences(paragraph))
+    return (_unplaced(sentence) for text in paragraphs for sentence in splitter.sentences(text))
+
+
+def opens_paragraph(graph: Graph) -> bool:
+    """Whether a CoNLL-U sentence is marked as the first of a paragraph."""
+    return any(key.startswith(("newpar", "newdoc")) for key in graph.metadata)
+
+
+def _unplaced(sentence: Graph) -> Graph:
+    del sentence.extra[ORIGIN]  # It counts from the paragraph, and not from the start of the file.
+    return sentence
 
 
 def _without_tokens(graph: Graph) -> Graph:
@@ -31,7 +42,7 @@ def _without_tokens(graph: Graph) -> Graph:
 def _paragraphs(graphs: Iterable[Graph]) -> Iterator[str]:
     texts: list[str] = []
     for graph in graphs:
-        if any(key.startswith(("newpar", "newdoc")) for key in graph.metadata):
+        if opens_paragraph(graph):
             yield " ".join(texts)
             texts = []
         texts.append(graph.text)
