@@ -42,9 +42,9 @@ class Encoder(nn.Module, ABC):
     def freeze_embeddings(self) -> None:
         """Stop training the pretrained word embeddings, if there are any."""
 
-    def keep_layers(self, count: int) -> None:
-        """Drop all but the first `count` layers."""
-        raise GraphparseError("this encoder has no layers to drop")
+    def shrink(self, layers: int | None, feed_forward: int | None) -> None:
+        """Keep only the first `layers`, and the first `feed_forward` units inside each."""
+        raise GraphparseError("this encoder has no layers to shrink")
 
     @abstractmethod
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:

@@ -1,5 +1,6 @@
 """Any BERT-style model of Hugging Face as an encoder of words."""
 
+import copy
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -55,8 +56,7 @@ class HuggingFaceEncoder(SubwordEncoder):
     @classmethod
     def load(cls, folder: Path) -> Self:
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-        with no_init_weights():
-            model = AutoModel.from_config(config, **_NO_CODE)  # type: ignore[no-untyped-call]
+        model = _blank_model(config)
         saved = folder / VOCABULARY  # Model format 1 has none.
         shared = saved.is_file() and json.loads(saved.read_bytes())["shared"]
         return cls(model, AutoTokenizer.from_pretrained(folder, trust_remote_code=False), shared)
@@ -69,16 +69,18 @@ class HuggingFaceEncoder(SubwordEncoder):
     def freeze_embeddings(self) -> None:
         self.model.get_input_embeddings().requires_grad_(False)
 
-    def keep_layers(self, count: int) -> None:
-        total = self.model.config.num_hidden_layers
-        if count > total:
-            raise GraphparseError(f"cannot keep {count} layers of an encoder that has {total}")
-        for module in self.model.modules():
-            if isinstance(module, nn.ModuleList) and len(module) == total:
-                del module[count:]
-        self.model.config.num_hidden_layers = count
-        if getattr(self.model.config, "layer_types", None):
-            self.model.config.layer_types = self.model.config.layer_types[:count]
+    def shrink(self, layers: int | None, feed_forward: int | None) -> None:
+        config = copy.deepcopy(self.model.config)
+        for name, size in {"num_hidden_layers": layers, "intermediate_size": feed_forward}.items():
+            if size and size > (has := getattr(config, name, 0)):
+                raise GraphparseError(f"cannot keep {size} where the encoder's {name} is {has}")
+            if size:
+                setattr(config, name, size)
+        if getattr(config, "layer_types", None):
+            config.layer_types = config.layer_types[:layers]
+        old, self.model = self.model.state_dict(), _blank_model(config)
+        shapes = {name: value.shape for name, value in self.model.state_dict().items()}
+        self.model.load_state_dict({n: old[n][tuple(map(slice, s))] for n, s in shapes.items()})
 
     def passes(self, lengths: list[int]) -> list[list[int]]:
         is_small = self.case.weight.is_cpu and not self.training  # Training has chosen its batch.
@@ -91,7 +93,7 @@ class HuggingFaceEncoder(SubwordEncoder):
             inputs_embeds=self.model.get_input_embeddings()(ids) + self.case(cases),
             attention_mask=torch.as_tensor(mask, device=device),
         ).last_hidden_state
-        return hidden
+        return hidden.flatten(0, 1)
 
     def _cut(self, texts: list[str]) -> Iterable[Any]:
         encoded = self.tokenizer(
@@ -105,3 +107,8 @@ class HuggingFaceEncoder(SubwordEncoder):
         )
         offsets = encoded.get("offset_mapping", [()] * len(texts))
         return zip(encoded["input_ids"], offsets, strict=True)
+
+
+def _blank_model(config: Any) -> Any:
+    with no_init_weights():
+        return AutoModel.from_config(config, **_NO_CODE)  # type: ignore[no-untyped-call]

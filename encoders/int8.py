@@ -33,6 +33,7 @@ class Program:
     def __init__(self) -> None:
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
+        self._zeros: dict[int, str] = {}
         self._names = map(str, itertools.count())
 
     def apply(self, operator: str, *inputs: Any, **attributes: Any) -> Any:
@@ -44,7 +45,9 @@ class Program:
         return outputs if len(outputs) > 1 else outputs[0]
 
     def product(self, inputs: str, weight: Tensor, spread: Tensor | None = None) -> Any:
-        """`inputs @ weight.T`, in integers. `spread` is the usual size of each column of `inputs`.
+        """The matrix `inputs @ weight.T`, in integers.
+
+        `spread` is the usual size of each column of `inputs`.
 
         A few columns of a transformer are far larger than the rest, and would use up the range.
         So the two factors are balanced first, as in SmoothQuant (Xiao et al. 2023).
@@ -66,10 +69,14 @@ class Program:
         matrix, matrix_zero = integers.T.contiguous().numpy(), np.zeros((), np.int8)
         if _signed_sums_saturate():
             matrix, matrix_zero = matrix.view(np.uint8) ^ _MIDDLE, np.array(_MIDDLE, np.uint8)
-        step, row_zero = np.float32(1 / (255 - zero)), np.uint8(zero)
-        rows = self.apply("QuantizeLinear", self.apply("Div", inputs, peaks), step, row_zero)
-        factors = rows, matrix, step, scales.ravel(), row_zero, matrix_zero
-        return self.apply("Mul", self.apply("MatMulIntegerToFloat", *factors), peaks)
+        row_zero = np.uint8(zero)
+        steps = self.apply("Mul", peaks, np.float32(1 / (255 - zero)))
+        each = self.apply("Squeeze", steps, _LAST_AXIS)
+        if zero not in self._zeros:  # All products have the same number of rows.
+            self._zeros[zero] = self.apply("Expand", row_zero, self.apply("Shape", each))
+        rows = self.apply("QuantizeLinear", inputs, each, self._zeros[zero], axis=0)
+        factors = rows, matrix, np.float32(1), scales.ravel(), row_zero, matrix_zero
+        return self.apply("Mul", self.apply("MatMulIntegerToFloat", *factors), steps)
 
     def compile(self) -> "Compiled":
         """The program whose output is the last result."""

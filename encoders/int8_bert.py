@@ -47,7 +47,8 @@ class Int8Bert(SubwordEncoder):
         opening, closing, _, _, width, _ = self.pieces.vocabulary
         some = np.linspace(0, min(len(words), _COMMON_PIECES) - 1, min(width, _PROBED), dtype=int)
         codes = np.array([[*opening, *some, *closing]]) * CASES
-        spreads = self.encode(codes, np.ones_like(codes)).square().mean(1).sqrt()
+        spreads = self.encode(codes, np.ones_like(codes)).view(len(states), -1, self.size)
+        spreads = spreads.square().mean(1).sqrt()
         self._run = _layers(config, weights, spreads)[0].compile()
         self.spread = spreads[-1]
         """The usual size of each column of the vectors."""
@@ -99,14 +100,19 @@ def _layers(
         weight, bias = parameters(f"{block}.dense")
         normalise(apply("Add", apply("Add", product(inputs, weight), bias), states[-1]), block)
 
-    normalise(program.INPUT, "embeddings")
+    # States are matrices with a row for each piece, and only attention sees the windows.
+    by_window, by_piece = apply("Shape", program.INPUT), np.array([-1, config["hidden_size"]])
+    normalise(apply("Reshape", program.INPUT, by_piece), "embeddings")
     for number in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{number}"
         parts = (parameters(f"{layer}.attention.self.{p}") for p in ("query", "key", "value"))
         weight, bias = map(torch.cat, zip(*parts, strict=True))
         views = apply("Split", read_state(weight), axis=-1, num_outputs=3)
+        views = [apply("Reshape", view, by_window) for view in views]
         mixed = apply("MultiHeadAttention", *views, bias, num_heads=config["num_attention_heads"])
-        add_to_state(program.product, mixed, f"{layer}.attention.output")
+        add_to_state(
+            program.product, apply("Reshape", mixed, by_piece), f"{layer}.attention.output"
+        )
         weight, bias = parameters(f"{layer}.intermediate.dense")
         wide = apply("BiasGelu", read_state(weight), bias)
         add_to_state(program.product_after_gelu, wide, f"{layer}.output")

@@ -25,7 +25,7 @@ class SubwordEncoder(Encoder):
 
     @abstractmethod
     def encode(self, codes: Integers, mask: Integers) -> Tensor:
-        """(windows, length, size), for codes and a mask that is 0 at padding."""
+        """(windows * length, size), for codes and a mask that is 0 at padding."""
 
     def lengths(self, sentences: Sequence[Sequence[str]]) -> list[int]:
         return self.pieces.lengths(sentences)
@@ -35,7 +35,7 @@ class SubwordEncoder(Encoder):
         rows, passes, count = np.empty(len(codes), np.int64), [], 0
         for group in self.passes([w.end - w.start + self.pieces.frame for w in windows]):
             inputs, mask, kept, owners = self.pieces.inputs([windows[i] for i in group], codes)
-            passes.append(self.encode(inputs, mask).flatten(0, 1))
+            passes.append(self.encode(inputs, mask))
             rows[owners] = count + kept
             count += inputs.size
         vectors = torch.cat(passes)

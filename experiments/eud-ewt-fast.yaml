@@ -11,10 +11,11 @@ exclude: [ud/en_ewt/dev.conllu.xz, ud/en_ewt/test.conllu.xz]
 
 encoder: sentence-transformers/all-MiniLM-L6-v2
 encoder_layers: 2
+encoder_feed_forward: 256
 freeze_embeddings: false
 encoder_learning_rate: 0.0006
 hidden_size: 128
 lookahead: true
 dropout: 0.1
-epochs: 8
-score_every: 4
+epochs: 5
+score_every: 5

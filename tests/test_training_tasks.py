@@ -130,11 +130,15 @@ def test_encoder_layers_keeps_the_first(tmp_path):
     deep = AutoModel.from_config(AutoConfig.from_pretrained(bert, num_hidden_layers=3))
     deep.save_pretrained(bert)
     path = experiment(tmp_path / "x.yaml", task(tmp_path, "eud"), encoder=str(bert), epochs=1)
-    graphparse.train(path, tmp_path / "run", encoder_layers=2, encoder_learning_rate=0)
+    graphparse.train(
+        path, tmp_path / "run", encoder_layers=2, encoder_feed_forward=8, encoder_learning_rate=0
+    )
     layers = graphparse.load(tmp_path / "run", precision="fp32").model.encoder.model.encoder.layer
     for kept, first in zip(layers, deep.encoder.layer[:2], strict=True):
-        assert kept.output.dense.weight.equal(first.output.dense.weight)
-    with pytest.raises(GraphparseError, match="cannot keep 4 layers"):
+        assert kept.output.dense.weight.equal(first.output.dense.weight[:, :8])
+    with pytest.raises(
+        GraphparseError, match="cannot keep 4 where the encoder.s num_hidden_layers is 3"
+    ):
         graphparse.train(path, tmp_path / "deeper", encoder_layers=4)
 
 

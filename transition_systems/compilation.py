@@ -37,7 +37,7 @@ def compile_loop(loop: Function) -> Function:
     for callee in inspect.getclosurevars(loop).nonlocals.values():
         digest.update(callee.__qualname__.encode() + Path(inspect.getfile(callee)).read_bytes())
     loop.__qualname__ = f"{loop.__name__}_{digest.hexdigest()[:16]}"
-    compiled: Function = numba.njit(cache=True, _nrt=False)(loop)
+    compiled: Function = numba.njit(cache=True, nogil=True, _nrt=False)(loop)
     return compiled
 
 

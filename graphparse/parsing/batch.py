@@ -19,7 +19,7 @@ from graphparse.sentences import bare_sentence, check_length, tokenize_missing
 from graphparse.transition_systems import Skeleton
 from graphparse.transition_systems.ud import basic_tree_only
 
-_WORDS_A_CHUNK = 4000
+_WORDS_A_CHUNK = 5000
 _FEWEST_A_PART, _WORDS_A_PART = 100, 600
 
 _Result = TypeVar("_Result")

@@ -13,10 +13,10 @@ from graphparse.graph import Graph
 from graphparse.parsing.batch import Batch, Job
 from graphparse.parsing.export import export
 from graphparse.parsing.model import Model
-from graphparse.segmentation import sentences_in
 from graphparse.parsing.workers import workers
 from graphparse.pipelines import sentences_of
 from graphparse.registry import suggestion
+from graphparse.segmentation import sentences_in
 from graphparse.sentences import as_sentence
 
 Sentence = str | Sequence[str] | Graph

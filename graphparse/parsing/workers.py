@@ -5,11 +5,14 @@ sentences with one core, while the caller's thread reads the next input and writ
 """
 
 import contextlib
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import torch
+
+_SWITCH_INTERVAL = 0.0005
 
 
 @contextlib.contextmanager
@@ -22,7 +25,9 @@ def workers(count: int) -> Iterator[ThreadPoolExecutor]:
         torch.set_num_threads(1)
         started.wait()
 
-    pool = ThreadPoolExecutor(count, "graphparse")
+    pool, interval = ThreadPoolExecutor(count, "graphparse"), sys.getswitchinterval()
+    # A worker needs the lock briefly and often, and by default waits 5 ms for it each time.
+    sys.setswitchinterval(min(interval, _SWITCH_INTERVAL))
     try:
         for _ in range(count):
             pool.submit(start)
@@ -30,5 +35,7 @@ def workers(count: int) -> Iterator[ThreadPoolExecutor]:
         torch.set_num_threads(usual)  # The default for threads that the program starts later.
         yield pool
     finally:
+        if interval > _SWITCH_INTERVAL:  # Otherwise another pool has set it, and will put it back.
+            sys.setswitchinterval(interval)
         started.abort()
         pool.shutdown(wait=False, cancel_futures=True)

@@ -52,9 +52,9 @@ def build_learner(experiment: Experiment, accelerator: Any) -> tuple[Learner, di
     torch.manual_seed(experiment.seed)
     kind = start.encoder_class if start else encoder_class(experiment.encoder)
     encoder = start.encoder if start else encoders[kind].create(experiment.encoder)
-    size_before = len(encoder.state_dict())
-    if experiment.encoder_layers:
-        encoder.keep_layers(experiment.encoder_layers)
+    size_before = _weight_count(encoder)
+    if experiment.encoder_layers or experiment.encoder_feed_forward:
+        encoder.shrink(experiment.encoder_layers, experiment.encoder_feed_forward)
     scorers = {
         head: _scorer(task, materials[head].data, encoder.size, known, experiment)
         for head, task in heads.items()
@@ -63,7 +63,7 @@ def build_learner(experiment: Experiment, accelerator: Any) -> tuple[Learner, di
     tokenizers = {head: materials[head].tokenizer for head in kept}
     if start:
         is_frozen = not experiment.encoder_learning_rate
-        kept = _with_untrained(kept, known, is_frozen and len(encoder.state_dict()) == size_before)
+        kept = _with_untrained(kept, known, is_frozen and _weight_count(encoder) == size_before)
         tokenizers = {head: (start.tokenizers | tokenizers)[head] for head in kept}
     for scorer in kept.values():
         scorer.machine.system.settings = fine_tuning.portable_settings(scorer.machine.system)
@@ -72,6 +72,10 @@ def build_learner(experiment: Experiment, accelerator: Any) -> tuple[Learner, di
     model = Model(kind, encoder, kept, tokenizers)
     learner = Learner(model, scorers, examples, experiment, accelerator)
     return learner, {head: material.summary for head, material in materials.items()}
+
+
+def _weight_count(module: torch.nn.Module) -> int:
+    return sum(parameter.numel() for parameter in module.parameters())
 
 
 def _teach(experiment: Experiment) -> Corpora:

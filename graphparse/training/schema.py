@@ -103,6 +103,7 @@ class Experiment(_Settings):
 
     encoder: _FolderOrName = "sentence-transformers/all-MiniLM-L6-v2"
     encoder_layers: _Count | None = None
+    encoder_feed_forward: _Count | None = None
     freeze_embeddings: bool = True
     start_from: _FolderOrName | None = None
     teacher: _FolderOrName | None = None
