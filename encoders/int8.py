@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from graphparse.encoders.quantisation import quantise
 
 _CONTRIB = "com.microsoft"
-_CONTRIB_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+_CONTRIB_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat"}
 _LAST_AXIS = np.array([-1])
 _TINY = 1e-4
 _MIDDLE, _GELU_ZERO = 128, 16
@@ -83,8 +83,8 @@ class Program:
         names = self.INPUT, self._nodes[-1].output[0]
         ends = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in names]
         graph = helper.make_graph(self._nodes, "graphparse", *ends, self._constants)
-        operator_sets = [helper.make_opsetid("", 18), helper.make_opsetid(_CONTRIB, 1)]
-        model = helper.make_model(graph, opset_imports=operator_sets, ir_version=9)
+        operator_sets = [helper.make_opsetid("", 23), helper.make_opsetid(_CONTRIB, 1)]
+        model = helper.make_model(graph, opset_imports=operator_sets, ir_version=11)
         return Compiled(model.SerializeToString())
 
     def _constant(self, value: Any) -> str:

@@ -84,6 +84,7 @@ def _layers(
     program = Program()
     apply = program.apply
     states: list[str] = []
+    heads = config["num_attention_heads"]
 
     def parameters(name: str) -> tuple[Tensor, Tensor]:
         return weights[f"model.{name}.weight"], weights[f"model.{name}.bias"]
@@ -107,9 +108,9 @@ def _layers(
         layer = f"encoder.layer.{number}"
         parts = (parameters(f"{layer}.attention.self.{p}") for p in ("query", "key", "value"))
         weight, bias = map(torch.cat, zip(*parts, strict=True))
-        views = apply("Split", read_state(weight), axis=-1, num_outputs=3)
+        views = apply("Split", apply("Add", read_state(weight), bias), axis=-1, num_outputs=3)
         views = [apply("Reshape", view, by_window) for view in views]
-        mixed = apply("MultiHeadAttention", *views, bias, num_heads=config["num_attention_heads"])
+        mixed = apply("Attention", *views, q_num_heads=heads, kv_num_heads=heads)
         add_to_state(
             program.product, apply("Reshape", mixed, by_piece), f"{layer}.attention.output"
         )

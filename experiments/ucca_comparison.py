@@ -16,6 +16,11 @@ from graphparse.corpora import locate
 
 SETS = [("en-wiki", "dev"), ("en-wiki", "test"), ("en-20k", "test")]
 BOUNDS = [0.5, 0.7, 0.9, 0.99]
+CALIBRATED = {
+    "ucca": "ucca/en-wiki.tar.xz/en-wiki/sentences/test",
+    "eud": "ud/en_ewt/test.conllu.xz",
+    "dm": "sdp/redwoods-dm-derived/test.sdp.xz",
+}
 
 
 def compare(runs: list[str], corpora: list[list[Graph]]) -> None:
@@ -36,28 +41,31 @@ def compare(runs: list[str], corpora: list[list[Graph]]) -> None:
         print(f"| {name} | {' | '.join(cells)} | {spent / greedy:.1f} |", flush=True)
 
 
-def identity(edge: Edge) -> tuple:
-    """What the UCCA metric matches: the child's words, the category, and whether it is remote."""
+def identity(edge: Edge) -> tuple | None:
+    """What a metric matches. For UCCA that is the child's words; an edge to none is not counted."""
     tokens = edge.target.graph.tokens
+    if edge.target.graph.framework != "ucca":
+        return edge.source.tokens, edge.target.tokens, edge.label
     words = [i for i in edge.target.token_indices() if ucca.token_type(tokens[i]) == "Word"]
-    return tuple(words), edge.label, edge.remote
+    return (tuple(words), edge.label, edge.remote) if words else None
 
 
-def calibrate(gold: list[Graph]) -> None:
-    bins: list[list[tuple[float, bool]]] = [[] for _ in range(len(BOUNDS) + 1)]
-    for wanted, found in zip(gold, graphparse.load().parse_many(gold, "ucca"), strict=True):
-        right = set(map(identity, wanted.edges))
-        for edge in found.edges:
-            if (key := identity(edge))[0]:
-                bins[bisect.bisect(BOUNDS, edge.confidence)].append((edge.confidence, key in right))
-    print("\n| Confidence | Edges | Mean confidence | Right |\n|---|--:|--:|--:|")
-    for low, high, edges in zip([0, *BOUNDS], [*BOUNDS, 1], bins, strict=True):
-        means = (f"{100 * statistics.fmean(column):.1f}%" for column in zip(*edges, strict=True))
-        print(f"| {low} to {high} | {len(edges):,} | {' | '.join(means)} |")
+def calibrate() -> None:
+    ranges = (f"{low} to {high}" for low, high in zip([0, *BOUNDS], [*BOUNDS, 1], strict=True))
+    print(f"\n| Confidence | {' | '.join(ranges)} |\n|---|{'--:|' * (len(BOUNDS) + 1)}")
+    parser = graphparse.load()
+    for framework, path in CALIBRATED.items():
+        gold = list(graphparse.read(locate(path)))
+        bins: list[list[bool]] = [[] for _ in range(len(BOUNDS) + 1)]
+        for wanted, found in zip(gold, parser.parse_many(gold, framework), strict=True):
+            right = set(map(identity, wanted.edges))
+            for edge in filter(identity, found.edges):
+                bins[bisect.bisect(BOUNDS, edge.confidence)].append(identity(edge) in right)
+        cells = (f"{100 * statistics.fmean(edges):.0f}% of {len(edges):,}" for edges in bins)
+        print(f"| {framework} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":
     paths = (f"ucca/{name}.tar.xz/{name}/sentences/{split}" for name, split in SETS)
-    corpora = [list(graphparse.read(locate(path))) for path in paths]
-    compare(sys.argv[1:], corpora)
-    calibrate(corpora[1])
+    compare(sys.argv[1:], [list(graphparse.read(locate(path))) for path in paths])
+    calibrate()

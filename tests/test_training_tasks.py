@@ -137,7 +137,7 @@ def test_encoder_layers_keeps_the_first(tmp_path):
     for kept, first in zip(layers, deep.encoder.layer[:2], strict=True):
         assert kept.output.dense.weight.equal(first.output.dense.weight[:, :8])
     with pytest.raises(
-        GraphparseError, match="cannot keep 4 where the encoder.s num_hidden_layers is 3"
+        GraphparseError, match="cannot keep 4 where the encoder's num_hidden_layers is 3"
     ):
         graphparse.train(path, tmp_path / "deeper", encoder_layers=4)
 

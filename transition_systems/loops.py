@@ -63,7 +63,9 @@ def _record(state: State, move: Move) -> None:
     counts.earlier_action, counts.last_action = counts.last_action, move.action
     counts.last_label, counts.finished = move.label, move.action == FINISH
     counts.steps += 1
-    counts.pending_action, counts.score_before = NONE, counts.score
+    counts.pending_action = NONE
+    if move.label != NONE:
+        counts.score_before = counts.score
 
 
 @compilable

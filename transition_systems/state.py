@@ -32,7 +32,7 @@ COUNTERS = record_type(
     " last_action last_label earlier_action"
     " pending_action pending_label"  # A move that waits for its label or its pointer.
     " searches",
-    "score score_before",  # The derivation's log-probability, now and after the last move.
+    "score score_before",  # The derivation's log-probability, now and at its last label.
 )
 NODE_FIELDS = record_type(
     "made_by kind label end_label anchor start end place"
