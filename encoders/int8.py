@@ -5,10 +5,10 @@ not depend on the rest of its batch.
 """
 
 import itertools
+import os
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
@@ -97,7 +97,11 @@ class Compiled:
     """Runs in the caller's thread without the interpreter's lock, for many callers at once."""
 
     def __init__(self, model: bytes) -> None:
-        onnxruntime.disable_telemetry_events()
+        # Unless this is set before it is imported, ONNX Runtime reports its use to Microsoft.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()  # In case the program has imported it already.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # Its fusions are slower than the parts here, and one of them scales a whole batch at once.

@@ -1,5 +1,6 @@
 """The model in the package, as a new user meets it."""
 
+import os
 import random
 import subprocess
 import sys
@@ -122,7 +123,10 @@ def test_retokenizing_ignores_a_files_segmentation(parser, tmp_path):
     ]
 
 
-def test_parsing_imports_no_transformers():
+def test_parsing_needs_no_transformers_and_starts_no_telemetry(tmp_path):
+    """ONNX Runtime's telemetry begins by storing an id for the device in the home folder."""
     script = "import graphparse, sys; graphparse.load(device='cpu').parse('Hi.', 'eud');"
     script += "assert 'transformers' not in sys.modules"
-    subprocess.run([sys.executable, "-c", script], check=True)
+    variables = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
+    subprocess.run([sys.executable, "-c", script], check=True, env=variables)
+    assert not list(tmp_path.rglob("*onnxruntime*"))
