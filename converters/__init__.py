@@ -92,9 +92,9 @@ def write(
 ) -> None:
     """Write graphs to a file, a folder, an archive or standard output (`-`): all or nothing.
 
-    Where neither `format` nor an extension says, the format is that of `framework`, or else the
-    first graph's own. What it cannot hold of their annotation is logged. `strict` checks all
-    graphs, and refuses. `confidence` adds that of each edge, in MRP, CoNLL-U or UCCA XML.
+    Where neither `format` nor an extension says, the format is the first graph's own or, with no
+    graphs, that of `framework`. What it cannot hold of their annotation is logged. `strict`
+    checks all graphs, and refuses. `confidence` adds each edge's, in MRP, CoNLL-U or UCCA XML.
     """
     pending, format = _with_format(_each(graphs), path, format, framework and framework.lower())
     audit = _Audit(format, strict, always=strict, confidence=confidence)
@@ -243,7 +243,5 @@ def _with_format(
         return graphs, full_name(format)
     if Path(path).suffix:
         return graphs, format_of(path)
-    if framework:
-        return graphs, native_format(framework)
     first, graphs = _peek(graphs)
-    return graphs, native_format(first.framework if first else None)
+    return graphs, native_format(first.framework if first else framework)

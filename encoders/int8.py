@@ -81,8 +81,10 @@ class Program:
     def compile(self) -> "Compiled":
         """The program whose output is the last result."""
         names = self.INPUT, self._nodes[-1].output[0]
-        ends = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in names]
-        graph = helper.make_graph(self._nodes, "graphparse", *ends, self._constants)
+        inputs, outputs = [
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in names
+        ]
+        graph = helper.make_graph(self._nodes, "graphparse", inputs, outputs, self._constants)
         operator_sets = [helper.make_opsetid("", 23), helper.make_opsetid(_CONTRIB, 1)]
         model = helper.make_model(graph, opset_imports=operator_sets, ir_version=11)
         return Compiled(model.SerializeToString())

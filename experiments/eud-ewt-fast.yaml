@@ -1,4 +1,4 @@
-# Enhanced UD for people who parse corpora: two layers, distilled from the built-in model.
+# Enhanced UD for people who parse corpora: two narrow layers, distilled from the built-in model.
 framework: eud
 train: ud/en_ewt/train.conllu.xz
 dev: ud/en_ewt/dev.conllu.xz
@@ -17,5 +17,5 @@ encoder_learning_rate: 0.0006
 hidden_size: 128
 lookahead: true
 dropout: 0.1
-epochs: 5
-score_every: 5
+epochs: 6
+score_every: 3

@@ -1,5 +1,6 @@
 """The basic tree that comes with an enhanced graph undoes each kind of enhancement."""
 
+import random
 import re
 
 import pytest
@@ -7,10 +8,10 @@ from hypothesis import given, settings
 from parser_graphs import eud_graphs
 from tree_checks import heads_of, is_tree
 
-from graphparse import loads
+from graphparse import Graph, loads
 from graphparse.sentences import bare_sentence
 from graphparse.tokenization import Tokenizer
-from graphparse.transition_systems import Arc, Label, Skeleton, make_system
+from graphparse.transition_systems import Arc, Label, Skeleton, Vertex, make_system
 
 SYSTEM = make_system("eud")
 
@@ -64,6 +65,10 @@ CASES = {
         "Al=2.1:nsubj will=2.1:aux _=0:root",
         "2:nsubj 0:root",
     ),
+    "a second antecedent below the pronoun": (
+        "man=0:root who=1:ref|3:ref dog=2:nmod|4:nsubj ran=3:acl:relcl",
+        "0:root 1:dep 2:nmod 3:acl:relcl",
+    ),
     "two roots": ("Go=0:root stop=0:root", "0:root 1:parataxis"),
 }
 
@@ -83,6 +88,18 @@ def test_any_graph_gives_one_tree_of_basic_relations(graph):
     for token in sentence.tokens:
         assert (token.head == 0) == (token.deprel == "root")
         assert re.fullmatch("root|nsubj|case|obl|nmod|conj|orphan|parataxis|dep", token.deprel)
+
+
+def test_graphs_dense_with_the_labels_that_move_words_give_trees():
+    draw, labels = random.Random(0), [*map(Label, ["ref", "acl:relcl", "conj", "nsubj"])]
+    for _ in range(5000):
+        sentence, empty = Graph(["a"] * draw.randint(1, 5)), [Vertex(anchor=0)] * draw.randint(0, 2)
+        order = draw.sample(range(1, (size := len(sentence.tokens) + len(empty)) + 1), size)
+        pairs = [(draw.choice([0, *order[:place]]), node) for place, node in enumerate(order)]
+        pairs += [draw.sample(order, 2) for _ in range(draw.randint(0, 2 * size - 2))]
+        arcs = [Arc(*pair, draw.choice(labels)) for pair in draw.sample(pairs, len(pairs))]
+        SYSTEM.lift(Skeleton(empty, arcs), sentence)
+        assert is_tree(heads_of(sentence)), arcs
 
 
 def test_paragraphs_are_marked_and_lemmas_have_no_loose_space():

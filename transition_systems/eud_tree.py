@@ -92,7 +92,8 @@ def _place_pronouns(tree: Tree, arcs: list[Arc], pronouns: list[Arc], tokens: li
         if arc[0] in roles and arc[2].text.startswith(("acl", "advcl")):
             clauses[arc[0]].append(arc[1])
     for antecedent, pronoun, *_ in pronouns:
-        if tree[pronoun][1] != "ref" or pronoun > len(tokens):
+        # A second antecedent may lie below the pronoun, and moving there would make a cycle.
+        if tree[pronoun] != (antecedent, "ref") or pronoun > len(tokens):
             continue
         # Some treebanks give the antecedent of "where" no role; then the clause takes the word.
         places = [(False, arc.source, arc.label.text) for arc in roles[antecedent][:_SEARCHED]]
