@@ -44,7 +44,7 @@ EXPERIMENTS = {
     "eud-ewt-base-short": "eud",
     "eud-ewt-fast": "eud",
 }
-SENTENCES, ALONE, ROUNDS = 2100, 400, 3
+SENTENCES, ALONE, ROUNDS = 2100, 400, 2
 SCRATCH = tempfile.TemporaryDirectory()
 WARM_UP = "A first sentence loads the compiled code."
 
@@ -243,10 +243,12 @@ def peers() -> None:
     (source := Path(SCRATCH.name, "lines.txt")).write_text("\n".join(texts), "utf-8")
     script, cores = Path(__file__).with_name("benchmark_spacy.py"), str(torch.get_num_threads())
     single = os.environ | {"OMP_NUM_THREADS": "1"}
-    theirs = float(subprocess.check_output([options.spacy, script, source, cores], env=single))
+    theirs = subprocess.check_output([options.spacy, script, source, cores], env=single).split()
     ours = min(seconds(consume, ready(str(folder), "eud").parse_many(texts)) for _ in range(6))
-    table("spaCy's parser (words a second)", "`eud-ewt-fast`", "Ratio")
-    row(f"{words / theirs:,.0f}", f"{words / ours:,.0f}", f"{theirs / ours:.2f}")
+    table("Parser", "Words a second", "`eud-ewt-fast` against it")
+    names = f"spaCy, `n_process={cores}`", f"spaCy, {cores} separate processes", "`eud-ewt-fast`"
+    for name, spent in zip(names, [*map(float, theirs), ours], strict=True):
+        row(name, f"{words / spent:,.0f}", f"{spent / ours:.2f}")
 
 
 def gpu() -> None:

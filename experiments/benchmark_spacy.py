@@ -2,13 +2,15 @@
 
 Usage, with a Python that has spaCy and en_core_web_sm: python benchmark_spacy.py FILE CORES
 
-Each core gets a process with its share of the lines, and sends nothing back. That is faster than
-spaCy's own `n_process`, and the quickest of several batch sizes and rounds counts.
+The first time is that of `nlp.pipe(n_process=CORES)`, which gives the caller its Docs. For the
+second, each core's process parses a share of the lines and sends nothing back, which is faster.
+Each is the quickest of several batch sizes and rounds.
 """
 
 import multiprocessing
 import sys
-import time
+import timeit
+from functools import partial
 from pathlib import Path
 
 import spacy
@@ -16,17 +18,18 @@ import spacy
 nlp = spacy.load("en_core_web_sm", enable=["tok2vec", "parser"])
 
 
-def parse(lines: list[str], batch_size: int) -> None:
-    for _ in nlp.pipe(lines, batch_size=batch_size):
+def parse(lines: list[str], batch_size: int, processes: int = 1) -> None:
+    for _ in nlp.pipe(lines, batch_size=batch_size, n_process=processes):
         pass
+
+
+def quickest(job) -> float:
+    return min(timeit.timeit(partial(job, size), number=1) for size in (64, 256) * 3)
 
 
 if __name__ == "__main__":
     lines, cores = Path(sys.argv[1]).read_text("utf-8").splitlines(), int(sys.argv[2])
-    times = []
+    print(quickest(lambda size: parse(lines, size, cores)))
     with multiprocessing.Pool(cores) as pool:
-        for batch_size in (64, 256) * 3:
-            started = time.perf_counter()
-            pool.starmap(parse, [(lines[core::cores], batch_size) for core in range(cores)])
-            times.append(time.perf_counter() - started)
-    print(min(times))
+        shares = [lines[core::cores] for core in range(cores)]
+        print(quickest(lambda size: pool.map(partial(parse, batch_size=size), shares)))
