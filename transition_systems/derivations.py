@@ -12,6 +12,7 @@ from graphparse.graph import Graph
 from graphparse.sentences import bare_sentence, tokenize_missing
 from graphparse.tokenization import Tokenizer
 from graphparse.transition_systems.actions import NONE
+from graphparse.transition_systems.labels import Label
 from graphparse.transition_systems.loops import state_at
 from graphparse.transition_systems.machine import Derivation, Machine
 from graphparse.transition_systems.skeleton import Skeleton
@@ -118,12 +119,19 @@ def replay(graphs: Iterable[Graph], framework: str | System | None = None) -> It
 def derive_all(system: System, graphs: Sequence[Graph]) -> tuple[Machine, Iterator[Replay]]:
     """A machine that knows the labels of tokenised `graphs`, and their derivations by it."""
     system.prepare(graphs)
-    lowered = [lower_or_error(system, graph) for graph in graphs]
-    machine = Machine.for_skeletons(system, (s for s in lowered if isinstance(s, Skeleton)))
+    return derive_prepared(system, graphs)
+
+
+def derive_prepared(
+    system: System, graphs: Sequence[Graph], known: Sequence[Label] = ()
+) -> tuple[Machine, Iterator[Replay]]:
+    """`derive_all` for graphs that the system has prepared. `known` labels keep their numbers."""
+    lowered = [_lower(system, graph) for graph in graphs]
+    machine = Machine.for_skeletons(system, (s for s in lowered if isinstance(s, Skeleton)), known)
     return machine, (Replay(machine, *pair) for pair in zip(graphs, lowered, strict=True))
 
 
-def lower_or_error(system: System, graph: Graph) -> Skeleton | GraphparseError:
+def _lower(system: System, graph: Graph) -> Skeleton | GraphparseError:
     # A system from a plug-in has no format of its own, and reads graphs of any framework.
     readable = (system.framework, *system.also_reads)
     if system.framework in BUILT_IN and graph.framework not in readable:

@@ -71,11 +71,14 @@ class Machine:
         self.feature_groups = [len(group) for group in system.features(probe)]
 
     @classmethod
-    def for_skeletons(cls, system: System, skeletons: Iterable[Skeleton]) -> "Machine":
-        """A machine that knows the labels of `skeletons`, numbered from the most frequent."""
+    def for_skeletons(
+        cls, system: System, skeletons: Iterable[Skeleton], known: Sequence[Label] = ()
+    ) -> "Machine":
+        """A machine that numbers the `known` labels, then those of `skeletons` by frequency."""
         counts = Counter(label for skeleton in skeletons for label in skeleton.labels())
         counts.update(label for labels in system.spare_labels.values() for label in labels)
-        return cls(system, sorted(counts, key=lambda label: (-counts[label], label)))
+        used = sorted(counts, key=lambda label: (-counts[label], label))
+        return cls(system, [*dict.fromkeys([*known, *used])])
 
     def begin(self, sentences: Sequence[Graph]) -> tuple[States, Integers]:
         """The initial states of `sentences`, and a row of features for each."""

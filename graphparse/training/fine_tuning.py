@@ -17,8 +17,8 @@ from graphparse.parsing.folders import locate_model
 from graphparse.parsing.model import Model
 from graphparse.training.run import Run
 from graphparse.training.schema import Experiment, Task
-from graphparse.transition_systems import Replay, Skeleton, System
-from graphparse.transition_systems.derivations import lower_or_error
+from graphparse.transition_systems import Replay, System
+from graphparse.transition_systems.derivations import derive_prepared
 from graphparse.transition_systems.machine import Machine
 from graphparse.transition_systems.system import BUILT_IN
 
@@ -88,10 +88,7 @@ def derive_after(
         found = system.memory.get(key)
         are_tables = isinstance(value, dict) and isinstance(found, dict)
         system.memory[key] = found | value if are_tables else value
-    lowered = [lower_or_error(system, graph) for graph in graphs]
-    used = Machine.for_skeletons(system, (s for s in lowered if isinstance(s, Skeleton))).labels
-    machine = Machine(system, [*dict.fromkeys([*old.labels, *used])])
-    return machine, (Replay(machine, *pair) for pair in zip(graphs, lowered, strict=True))
+    return derive_prepared(system, graphs, old.labels)
 
 
 @torch.no_grad()
